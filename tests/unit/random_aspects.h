@@ -22,8 +22,18 @@ class Dice {
 
 std::string random_template(Dice& dice);
 
-/// It may come after one of `earlier`.
+/// What an action has to leave behind for each node of a type that its aspect did not cause.
+struct Promise {
+  std::string aspect;
+  std::string root;
+  std::string line;  ///< The start of a line of `facts_of`. `%` stands for the node's name.
+};
+
+/// It may come after one of `earlier`. Adds to `promises` what can be told without weaving.
 std::string random_aspect(const std::string& name, const std::vector<std::string>& earlier,
-                          Dice& dice);
+                          Dice& dice, std::vector<Promise>& promises);
+
+/// A library that substitutes the abstract type of the templates and aspects.
+std::string substitution_library();
 
 }  // namespace mantus::test
