@@ -23,7 +23,7 @@ settings:
                username]
     aws_s3_bucket: { role: bucket, fields: [bucket, bucket_prefix] }
     aws_dynamodb_table: { role: database, fields: [name, hash_key] }
-    aws_sqs_queue: { fields: [name, fifo_queue] }
+    aws_sqs_queue: { fields: [name, name_prefix, fifo_queue] }
     aws_lambda_function: { fields: [function_name] }
     aws_volume_attachment: { fields: [device_name, instance_id, volume_id] }
     aws_network_interface: { fields: [subnet_id] }

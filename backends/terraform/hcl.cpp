@@ -36,7 +36,9 @@ bool is_block(const Entry& field) {
       !value.items().empty() && std::ranges::all_of(value.items(), &Value::is_map);
   if (!value.is_map() && !is_repeated) return false;
   const std::string_view name = field.key.text();
-  constexpr std::array kMapEndings{"=",         "tags",         "labels",     "annotations",
+  if (name.ends_with('=')) return false;
+  if (is_repeated) return true;
+  constexpr std::array kMapEndings{"tags",      "labels",       "annotations",
                                    "variables", "app_settings", "value_specs"};
   return name != "metadata" &&
          std::ranges::none_of(kMapEndings, [&](const char* end) { return name.ends_with(end); });

@@ -208,6 +208,7 @@ Value Interpreter::arithmetic(const Term& term) {
   const Op op = negates ? Op::kMultiply : term.op;
   Value a = run(term.operand(0));
   Value b = negates ? Value::scalar(Kind::kInteger, "-1") : run(term.operand(1));
+  if (a.is_invalid() || b.is_invalid()) return Value::invalid();
   if (op == Op::kAdd) {
     const auto is_piece = [](const Value& value) { return value.is_scalar() || value.is_call(); };
     const bool is_text =

@@ -4,7 +4,6 @@
 
 #include "compiler/gaml/components.h"
 #include "compiler/support/diagnostics.h"
-#include "compiler/value/edit.h"
 #include "compiler/yaml/fields.h"
 
 namespace mantus::gaml {
@@ -39,7 +38,7 @@ class Rewriter {
     for (const Value& platform : required_list("platforms")) add_platform(platform);
     for (const Value& component : spec_["components"].items()) add_policies_of(component);
     return map_of({{"inputs", components_.plain(spec_["inputs"])},
-                   {"node_templates", components_.node_templates(components_.plain(labels))},
+                   {"node_templates", components_.node_templates(labels)},
                    {"policies", Value::list(policies_)},
                    {"outputs", outputs()}},
                   spec_.span());
@@ -159,7 +158,7 @@ Value to_tosca(const Value& root, Diagnostics& diags) {
   const Value name =
       metadata.is_map() ? require_key(metadata, "name", "'metadata'", diags) : Value();
   expect_text(name, "'name'", diags);
-  expect_kind(metadata["labels"], Value::Kind::kMap, "'labels'", diags);
+  check_labels(metadata["labels"], diags);
   const Value spec = require_key(root, "spec", "an architecture", diags);
   expect_keys(spec, {"platforms", "components", "inputs", "outputs", "imports"}, "'spec'", diags);
   if (!spec.is_map()) return Value::invalid();

@@ -43,6 +43,7 @@ constexpr Error<Text> kNoReference{"wrong-reference", "'{}' takes a reference to
 constexpr Error<Symbol> kNoBucket{"bad-component",
                                   "only a bucket can exist already, and '{}' is none"};
 constexpr Error<> kNoValue{"wrong-reference", "a value is needed here, and not a component"};
+constexpr Error<> kLabelReference{"wrong-reference", "a label takes no reference"};
 
 const Symbol kRef{"!ref"};
 constexpr Text kInputs = "inputs.";
@@ -107,6 +108,18 @@ std::span<const Value> one_or_many(const Value& value) {
 }
 
 }  // namespace
+
+bool check_labels(const Value& labels, Diagnostics& diags) {
+  for (const Entry& label : expect_entries(labels, "'labels'", diags)) {
+    if (label.value.is_symbolic()) {
+      diags.report(kLabelReference, label.value.span())
+          .help("write the text out, or set it for each stage with the aspect 'tags'");
+    } else {
+      expect_text(label.value, "a label", diags);
+    }
+  }
+  return labels.is_map();
+}
 
 Components::Components(std::span<const Value> components, Diagnostics& diags) : diags_(diags) {
   for (const Value& body : components) add(body);
@@ -255,8 +268,8 @@ Value Components::node_template(const Component& component, const Value& labels)
     node.emplace_back("directives", Value::list({word("substitute", span)}).at(span));
     read_module_fields(body["properties"], parts);
   }
-  const bool has_own = expect_kind(body["labels"], Value::Kind::kMap, "'labels'", diags_);
-  const Value metadata = has_own ? merge_maps(labels, plain(body["labels"])) : labels;
+  const bool has_own = check_labels(body["labels"], diags_);
+  const Value metadata = has_own ? merge_maps(labels, body["labels"]) : labels;
   if (metadata.is_map()) node.emplace_back("metadata", metadata);
   node.emplace_back("properties", Value::map(parts.properties).at(span));
   node.emplace_back("requirements", Value::list(parts.requirements).at(span));

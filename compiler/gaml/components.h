@@ -16,6 +16,9 @@ namespace mantus::gaml {
 struct ComponentKind;
 struct Field;
 
+/// Reports each label that is not plain text. False when `labels` is no map.
+bool check_labels(const Value& labels, Diagnostics& diags);
+
 class Components {
  public:
   Components(std::span<const Value> components, Diagnostics& diags);

@@ -1,6 +1,5 @@
 #include "compiler/lower/serverless_functions.h"
 
-#include <algorithm>
 #include <array>
 #include <map>
 
@@ -8,13 +7,11 @@
 #include "compiler/load/archive.h"
 #include "compiler/lower/functions.h"
 #include "compiler/lower/mapper.h"
-#include "compiler/support/arena.h"
+#include "compiler/lower/openapi.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/support/sha256.h"
-#include "compiler/support/text.h"
-#include "compiler/yaml/fields.h"
-#include "compiler/yaml/parse.h"
+#include "compiler/value/edit.h"
 
 namespace mantus {
 namespace {
@@ -22,19 +19,9 @@ namespace {
 using Text = std::string_view;
 
 constexpr Error<Text, Text> kBadFolder{"bad-code-folder", "cannot pack '{}': {}"};
-constexpr Error<Text> kNoOperations{"bad-api", "'{}' describes no operation"};
-constexpr Error<Text, Text> kNotCarried{"unsupported-api", "the gateway would not {} '{}'"};
 
 constexpr std::size_t kLargestCode = std::size_t{250} * 1024 * 1024;
 constexpr std::size_t kDigestLength = 20;
-constexpr std::array<Text, 7> kMethods{"get", "put", "post", "delete", "options", "head", "patch"};
-
-/// Multiform's files are templates, with a line that stands for each cloud's own fields. Blanks
-/// in its place keep all other text where it was.
-Text without_placeholders(Text bytes) {
-  constexpr Text kPlaceholder = "${INTEGRATION}";
-  return arena_text(replace_all(bytes, kPlaceholder, std::string(kPlaceholder.size(), ' ')));
-}
 
 class ApplicationFiles {
  public:
@@ -64,7 +51,7 @@ class ApplicationFiles {
     const std::optional<Text> bytes = embedder_.read(path, span, diags_);
     if (!bytes) return Value::invalid();
     if (!bytes->starts_with("PK")) return refuse(path, span, "it is no folder, zip file or jar");
-    return add_package(std::string(*bytes), span);
+    return add_package(std::string(*bytes), {}, span);
   }
 
   Value pack(const std::string& folder, Span span) {
@@ -74,6 +61,7 @@ class ApplicationFiles {
     if (paths.empty()) return refuse(folder, span, "it is empty, or cannot be read");
     const std::string named_in = span.known() ? join_path(".", path_at(span)) : "";
     std::vector<MemoryFile> files;
+    std::vector<Value> names;
     std::size_t total = 0;
     for (const std::string& path : paths) {
       if (path == named_in || path.ends_with(".tfstate"))
@@ -84,50 +72,25 @@ class ApplicationFiles {
       if (total > kLargestCode) return refuse(folder, span, "it holds more than 250 MiB");
       files.push_back(
           {Text(path).substr(path.starts_with(folder + '/') ? folder.size() + 1 : 0), *bytes, {}});
+      names.push_back(Value::string(files.back().path));
     }
     std::optional<std::string> zip = tosca::make_zip(files, diags_);
-    return zip ? add_package(std::move(*zip), span) : Value::invalid();
+    return zip ? add_package(std::move(*zip), Value::list(names), span) : Value::invalid();
   }
 
-  Value add_package(std::string zip, Span span) {
+  Value add_package(std::string zip, const Value& names, Span span) {
     const std::string path = fmt::format("functions/{}.zip", sha256(zip).substr(0, kDigestLength));
+    const Value facts =
+        Value::map({{"path", Value::string(path)}, {"bytes", Value::integer(std::ssize(zip))}});
     lowering_.add_file(path, std::move(zip), span);
-    return Value::string(path);
+    return names.is_set() ? with_entry(facts, {"files", names}) : facts;
   }
 
   Value read_routes(const std::string& path, Span span) {
     if (!embedder_.read(path, span, diags_)) return Value::invalid();
     const SourceFile* written = lowering_.files.read_text(path, span, diags_);
     if (written == nullptr) return Value::invalid();
-    const std::optional<YamlDocument> document = parse_yaml(
-        lowering_.files.sources().add(path, without_placeholders(written->text)), diags_);
-    if (!document) return Value::invalid();
-    const Value& api = document->root;
-    Text base = api["basePath"].text();
-    if (base.ends_with('/')) base.remove_suffix(1);
-    std::vector<Value> routes;
-    for (const Entry& item : expect_entries(api["paths"], "'paths'", diags_)) {
-      if (const Entry* link = item.value.find(Symbol("$ref")))
-        diags_.report(kNotCarried, link->key.span(), "follow", "$ref").help("write the path out");
-      for (const Entry& operation : item.value.entries()) {
-        if (std::ranges::count(kMethods, operation.key.text()) == 0) continue;
-        const Value& own = operation.value["security"];
-        refuse_security(own.is_set() ? own : api["security"]);
-        const std::string method = to_upper(operation.key.text());
-        routes.push_back(Value::string(fmt::format("{} {}{}", method, base, item.key.text()))
-                             .at(item.key.span()));
-      }
-    }
-    if (!routes.empty()) return Value::list(routes);
-    diags_.report(kNoOperations, span, path).help("list them under 'paths'");
-    return Value::invalid();
-  }
-
-  /// Leaving it out would open to everyone what its author meant to guard.
-  void refuse_security(const Value& security) {
-    if (security.items().empty()) return;
-    diags_.report(kNotCarried, security.span(), "enforce", "security")
-        .help("check callers in the function, and take 'security' out of this file");
+    return openapi_routes(*written, span, lowering_.files.sources(), diags_);
   }
 
   Lowering& lowering_;
@@ -143,7 +106,7 @@ Value of_path(const Invocation& call) {
 }
 
 constexpr std::array kFunctions{
-    Function{"pack", 1, 1, Value::Kind::kString, true, true, of_path<&ApplicationFiles::package>},
+    Function{"pack", 1, 1, Value::Kind::kMap, true, true, of_path<&ApplicationFiles::package>},
     Function{"api_routes", 1, 1, Value::Kind::kList, true, true,
              of_path<&ApplicationFiles::routes>},
 };

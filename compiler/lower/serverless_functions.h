@@ -8,9 +8,9 @@
 
 namespace mantus {
 
-/// `pack(folder)` writes a zip file into the output, and gives its path, which holds its digest.
-/// Given a zip file, it takes that as it is.
-/// `api_routes(file)` gives the operations of an OpenAPI or Swagger file, as `GET /path`.
+/// `pack(folder)` writes a zip file into the output. It gives the `path`, which holds a digest, the
+/// size in `bytes`, and the `files` in it. Given a zip file, it takes that as it is, with no
+/// `files`. `api_routes(file)` gives the operations of an OpenAPI or Swagger file, as `GET /path`.
 std::span<const Function> serverless_functions();
 
 }  // namespace mantus

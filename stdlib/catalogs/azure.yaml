@@ -47,7 +47,7 @@ databases:
 images:
   - { distribution: ubuntu, version: "24.04", urn: "Canonical:ubuntu-24_04-lts:server:latest", default: true }
   - { distribution: ubuntu, version: "26.04", urn: "Canonical:ubuntu-26_04-lts:server:latest" }
-  - { distribution: ubuntu, version: "22.04", urn: "Canonical:0001-com-ubuntu-server-jammy:22_04-lts-gen2:latest" }
+  - { distribution: ubuntu, version: "22.04", urn: "Canonical:ubuntu-22_04-lts:server:latest" }
   - { distribution: debian, version: "13", urn: "Debian:debian-13:13-gen2:latest" }
   - { distribution: debian, version: "12", urn: "Debian:debian-12:12-gen2:latest" }
   - { distribution: almalinux, version: "9", urn: "almalinux:almalinux-x86_64:9-gen2:latest" }

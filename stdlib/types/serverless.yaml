@@ -19,7 +19,11 @@ node_types:
         description: Whether an alarm watches it for failures.
         type: boolean
         required: false
-      alarm_email: { description: Who hears of the alarm., type: string, required: false }
+      alarm_email:
+        description: Who hears of the alarm.
+        type: string
+        required: false
+        constraints: [{ pattern: "[^@ ,]+@[^@ ,]+" }]
 
   mantus.nodes.Function:
     description: Code that runs on demand. It may use exactly what its requirements name.
@@ -81,6 +85,8 @@ node_types:
         type: list
         entry_schema: { type: string }
         required: false
+        # An empty list would read as none given, which opens every path.
+        constraints: [{ min_length: 1 }]
       openapi: { description: An OpenAPI file that gives the routes., type: string, required: false }
       swagger: { description: The file that Google Cloud takes in its place., type: string, required: false }
       log_days: *log_days
@@ -96,11 +102,16 @@ node_types:
     description: Serves the objects of a bucket, which stays private, to everyone.
     derived_from: mantus.nodes.Serverless
     properties:
-      index: { description: The object that '/' gives., type: string, default: index.html }
+      index:
+        description: The object that '/' gives.
+        type: string
+        default: index.html
+        constraints: [{ pattern: "[^/].*" }]
       domain:
         description: On Google Cloud, which gives a CDN no name of its own, the name for HTTPS.
         type: string
         required: false
+        constraints: [{ pattern: "([a-z0-9-]+[.])+[a-z0-9-]+" }]
     attributes:
       url: { type: string }
       address: { description: What a DNS record points to., type: string }

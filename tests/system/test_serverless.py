@@ -109,6 +109,109 @@ class Meaning(Case):
                 self.assertLessEqual({"guest-book", "ops"}, set(leaves(each.properties, "tags", "Tags", "labels")))
 
 
+class Edges(Case):
+    """What every validator accepts, and a cloud would refuse or take in another sense."""
+
+    def build(self, target, *components, status=0):
+        self.write("code/index.js", "")
+        self.write("code/app.py", "")
+        self.write("app.yaml", "kind: Architecture\nmetadata: { name: app }\nspec:\n  platforms: []\n"
+                   "  inputs: { token: { type: string } }\n  components:\n"
+                   + "".join(f"    - {each}\n" for each in components))
+        done = self.mantus("build", "app.yaml", "-t", target, status=status)
+        return done.stderr if status else native.load(self.folder / "out" / target)
+
+    @staticmethod
+    def function(more="", language="javascript", name="work"):
+        return (f"{{ name: {name}, type: function, "
+                f"properties: {{ language: {language}, source: {{ folder: code }}, {more} }} }}")
+
+    @staticmethod
+    def gateway(more=""):
+        return f"{{ name: api, type: api-gateway, properties: {{ function: !ref work, {more} }} }}"
+
+    def test_on_google_a_secret_is_no_plain_variable(self):
+        stack = self.build("terraform-google", self.function("environment: { KEY: !ref inputs.token, MODE: fast }"),
+                           self.function(name="other"))
+        work = stack.resources["google_cloudfunctions2_function.work"]
+        self.assertEqual(leaves(work.properties, "environment_variables"), ["fast"])
+        self.assertEqual(leaves(work.properties, "key"), ["KEY"])
+        (version,) = stack.named_in(work.properties, "google_secret_manager_secret_version")
+        self.assertEqual(version["secret_data"], native.Parameter("token"))
+        (reader,) = stack.of("google_secret_manager_secret_iam_member")
+        self.assertEqual([each.name for each in stack.named_in(reader["member"])], ["work_identity"])
+        self.assertIn(reader, stack.before(work))
+
+    def test_on_aws_variables_with_a_secret_have_a_key_of_their_own(self):
+        for target in AWS:
+            stack = self.build(target, self.function("environment: { KEY: !ref inputs.token }"),
+                               self.function("environment: { MODE: fast }", name="other"))
+            (key,) = stack.of("aws_kms_key", "AWS::KMS::Key")
+            locked = stack.naming(key, "aws_lambda_function", "AWS::Lambda::Function")
+            self.assertEqual([each.name.lower() for each in locked], ["work"])
+
+    def test_on_google_python_runs_the_handlers_own_file(self):
+        (work,) = self.build("terraform-google", self.function("handler: app.run", "python")).of(
+            "google_cloudfunctions2_function")
+        self.assertEqual(leaves(work.properties, "GOOGLE_FUNCTION_SOURCE", "entry_point"), ["run", "app.py"])
+
+    def test_code_without_its_entry_point_is_refused(self):
+        for target in (*AWS, "terraform-google"):
+            self.assertIn("lacks main.py", self.build(target, self.function(language="python"), status=1))
+
+    def test_renaming_a_path_parameter_keeps_every_resource(self):
+        for target in TARGETS:
+            before, after = (self.build(target, self.function(), self.gateway(f"routes: ['GET /a/{{{name}}}']"))
+                             for name in ("id", "key"))
+            self.assertEqual(before.resources.keys(), after.resources.keys())
+
+    def test_on_google_paths_of_one_shape_are_one_path(self):
+        (routes,) = self.build("terraform-google", self.function(),
+                               self.gateway("routes: ['GET /a/{item-id}', 'PUT /a/{id}']")).of("google_endpoints_service")
+        paths = routes["openapi_config"].arguments[0]["paths"]
+        self.assertEqual({path: sorted(methods) for path, methods in paths.items()}, {"/a/{part2}": ["get", "put"]})
+
+    def test_the_path_of_an_openapi_server_starts_each_route(self):
+        self.write("api.yaml", """
+            servers: [{ url: "https://example.org/{version}/", variables: { version: { default: v1 } } }]
+            paths: { /: { get: {} }, /notes: { summary: Notes, post: {} } }
+            """)
+        routes = self.build("terraform-aws", self.function(), self.gateway("openapiFile: api.yaml"))
+        self.assertEqual(sorted(each["route_key"] for each in routes.of("aws_apigatewayv2_route")),
+                         ["GET /v1", "POST /v1/notes"])
+
+    def test_a_function_can_be_given_the_address_of_its_gateway(self):
+        for target in TARGETS:
+            stack = self.build(target, self.function("environment: { HOME_URL: !ref api.url }"), self.gateway())
+            self.assertTrue(leaves([each.properties for each in stack.resources.values()], "HOME_URL"))
+
+    def test_on_aws_two_deployments_cannot_share_a_queue_or_an_alarm(self):
+        stack = self.build("terraform-aws",
+                           "{ name: jobs, type: queue, properties: { alarm: true, alarmEmail: ops@example.org } }")
+        queue, topic = stack.of("aws_sqs_queue") + stack.of("aws_sns_topic")
+        self.assertEqual([each.get("name") for each in (queue, topic)], [None, None])
+        (alarm,) = stack.of("aws_cloudwatch_metric_alarm")
+        self.assertEqual(stack.named_in(alarm["alarm_name"]), [queue])
+
+    def test_on_azure_a_plans_name_fits_after_the_longest_prefix(self):
+        (plan,) = self.build("terraform-azure", self.function(name="a" * 70)).of("azurerm_service_plan")
+        self.assertLessEqual(len(plan["name"].replace("mantus", "p" * 12)), 60)
+
+    def test_on_azure_an_existing_account_is_not_taken_for_a_container(self):
+        account = "{ name: files, type: object-storage, existing: { azure: /subscriptions/s/storageAccounts/mine } }"
+        (work,) = self.build("terraform-azure", account, self.function("reads: !ref files")).of(
+            "azurerm_function_app_flex_consumption")
+        self.assertEqual(leaves(work.properties, "BUCKET_FILES")[-1], ".blob.core.windows.net")
+        self.assertIn("needs a container", self.build(
+            "terraform-azure", account, "{ name: site, type: cdn, properties: { target: !ref files } }", status=1))
+
+    def test_what_lambda_has_no_room_for_is_refused(self):
+        variables = self.function(f"environment: {{ NOTE: {'x' * 4100} }}")
+        self.assertIn("room for 4096", self.build("cloudformation", variables, status=1))
+        (self.folder / "code/big.zip").write_bytes(b"PK" + bytes(50 * 2**20))
+        self.assertIn("50 MiB", self.build("terraform-aws", self.function().replace("code", "code/big.zip"), status=1))
+
+
 class Packing(Case):
     def setUp(self):
         super().setUp()

@@ -6,10 +6,15 @@ functions:
     javascript: { "24": nodejs24.x, "22": nodejs22.x }
     python: { "3.13": python3.13, "3.14": python3.14, "3.12": python3.12 }
     java: { "21": java21, "25": java25 }
-    go: { "1": provided.al2023 }
+    go: { "1.26": provided.al2023 }
   longest_run(f): 900
   most_memory(f): 10240
   reserved_variables(): "'^(AWS_(REGION|DEFAULT_REGION|ACCESS_KEY|SECRET_ACCESS_KEY|SESSION_TOKEN|EXECUTION_ENV|LAMBDA_(FUNCTION|LOG_(GROUP|STREAM)|RUNTIME|INIT))|LAMBDA_(TASK_ROOT|RUNTIME_DIR))'"
+  entry_files(f): >-
+    f.language == 'go' ? ['bootstrap'] : !contains(handler_of(f), '.') ? []
+    : coalesce({python: ['.py', '.pyc', '/__init__.py'], javascript: ['.js', '.mjs', '.cjs']}[f.language], []).map(end, module_of(f) + end)
+  # Under Lambda's own key, whoever may look at a function may read its variables.
+  variables_key(f): "size(secret_variables(f)) > 0 ? arn_of(shared('functions.key')) : unset"
   lambda_memory(f): max(128, mib(f.memory))
   # Both targets refer to a bucket and a table by name, and to a queue by its URL.
   handle_of(n): ref(n)
@@ -74,7 +79,17 @@ functions:
 rules:
   check_aws_function:
     for: mantus.nodes.Function
+    let:
+      variables: environment_of(R)
+      bytes: sum([0] + keys(variables).map(key, size(key) + text_size(variables[key])))
     report:
+      - when: R.language in ['python', 'javascript'] && has(R.handler) && is_known(R.handler) && !(R.handler =~ '[^./][.][^./]+$')
+        at: R.handler
+        error: on AWS, a handler names a file and a function in it
+        help: write it as 'app.handle'
+      - when: bytes > 4096
+        error: the variables of '${R}' take about ${bytes} bytes, and Lambda has room for 4096
+        help: move long values into the code or a bucket
       # Each takes up to 340 of the 10,240 characters of a role's policy.
       - when: size(data_of(R)) > 28
         error: "'${R}' is connected to ${size(data_of(R))} nodes, and the policy of an AWS role has room for 28"

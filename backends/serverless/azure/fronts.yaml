@@ -68,6 +68,9 @@ rules:
                 <base />
                 <authentication-managed-identity resource="${token_audience()}" client-id="${client_of(R)}" />
               </inbound>
+              <backend><base /></backend>
+              <outbound><base /></outbound>
+              <on-error><base /></on-error>
             </policies>
     attributes:
       url: ${attr(R, 'gateway_url')}

@@ -18,7 +18,10 @@ functions:
     java: { "21": [java, "21"] }
   longest_run(f): 3600
   most_memory(f): "has_object(f) ? 1536 : 4096"
-  reserved_variables(): "'^(AzureWebJobsStorage|FUNCTIONS_(WORKER_RUNTIME|EXTENSION_VERSION)|WEBSITE_RUN_FROM_PACKAGE|AZURE_CLIENT_ID)$'"
+  reserved_variables(): >-
+    '(?i)^(AzureWebJobsStorage|AzureFunctionsJobHost__functionTimeout|FUNCTIONS_(WORKER_RUNTIME|EXTENSION_VERSION)|AZURE_CLIENT_ID'
+    + '|WEBSITE_RUN_FROM_PACKAGE.*|TRIGGER_(QUEUE|_.*)|(APPLICATIONINSIGHTS|DEPLOYMENT_STORAGE)_CONNECTION_STRING)$'
+  entry_files(f): "['host.json']"
   in_group():
     resource_group_name: ${group_name()}
     location: ${location()}
@@ -37,7 +40,9 @@ functions:
     is_existing(bucket) ? concat(fn('element', fn('split', '/', ref(bucket)), 8), '.blob.core.windows.net')
     : attr(ref(bucket, 'account'), 'primary_blob_host')
   container_of(bucket): "is_existing(bucket) ? fn('basename', ref(bucket)) : attr(bucket, 'name')"
-  container_url(bucket): concat('https://', blob_host(bucket), '/', container_of(bucket))
+  # What exists may be given as a storage account, with no container named.
+  is_whole_account(bucket): is_existing(bucket) && is_known(existing(bucket)) && !contains(existing(bucket), '/containers/')
+  container_url(bucket): "concat('https://', blob_host(bucket), is_whole_account(bucket) ? '' : concat('/', container_of(bucket)))"
   handle_of(n): >-
     n is mantus.nodes.Queue ? concat(attr(ref(n, 'account'), 'primary_queue_endpoint'), attr(n, 'name'))
     : n is mantus.nodes.Table ? attr(n, 'endpoint') : container_url(n)
@@ -102,6 +107,11 @@ rules:
         at: R.object
         warning: on Azure, code from a bucket runs on a B1 plan, which is paid for by the hour
         help: take the code from a 'folder' to pay by use
+      - when: lacks_entry(R)
+        at: R.folder
+        warning: "'${R.folder}' has no host.json, which Azure expects at the top of a function's code"
+      - when: has(R.environment) && size(unique(keys(R.environment).map(key, lower(key)))) < size(R.environment)
+        error: two variables of '${R}' become one, as Azure ignores case
     resources:
       identity:
         type: azurerm_user_assigned_identity
@@ -115,7 +125,7 @@ rules:
         when: "!has_object(R)"
         type: azurerm_storage_container
         properties:
-          name: "releases${has(R.folder) ? '-' + digest(pack(R.folder)) : ''}"
+          name: "releases${has(R.folder) ? '-' + digest(package_of(R)) : ''}"
           storage_account_id: ${ref(R, 'account')}
           container_access_type: private
         options: ${released_first()}
@@ -127,12 +137,17 @@ rules:
           storage_account_name: ${attr(ref(R, 'account'), 'name')}
           storage_container_name: ${attr(ref(R, 'releases'), 'name')}
           type: Block
-          source: ${local_file(pack(R.folder))}
+          source: ${local_file(package_of(R))}
         options: ${released_first()}
       plan:
         when: "!has_object(R)"
         type: azurerm_service_plan
-        properties: { $merge: named(R), os_type: Linux, sku_name: FC1 }
+        properties:
+          $merge: named(R)
+          # It has 60 characters at most.
+          name: ${parameter('name_prefix')}-${unique_slug(base_name(R), 47)}
+          os_type: Linux
+          sku_name: FC1
       main:
         type: "${has_object(R) ? 'azurerm_linux_function_app' : 'azurerm_function_app_flex_consumption'}"
         properties:
@@ -170,6 +185,15 @@ rules:
           # The built-in roles Data Reader and Data Contributor.
           role_definition_id: "${ref(table)}/sqlRoleDefinitions/00000000-0000-0000-0000-00000000000${writes(R, table) ? 2 : 1}"
           principal_id: ${principal_of(R)}
+
+  check_azure_container:
+    for: mantus.nodes.Serverless
+    report:
+      - for_each: [bucket, "R.code[] + R.origin[]"]
+        when: is_whole_account(bucket)
+        at: existing(bucket)
+        error: "'${R}' needs a container, and '${bucket}' names a whole storage account"
+        help: write ACCOUNT/blobServices/default/containers/NAME, or the container's id
 
   queue:
     for: mantus.nodes.Queue

@@ -10,6 +10,11 @@ parameters:
     pattern: ^(true|false)$
 
 shared:
+  functions.key:
+    type: AWS::KMS::Key
+    properties:
+      Description: Encrypts the variables of functions that hold secrets.
+      EnableKeyRotation: true
   is_uploaded:
     type: Condition
     properties:
@@ -30,7 +35,7 @@ functions:
         throw new Error("This function's code has not been uploaded yet.");
       };
   code_of(f): >-
-    has(f.folder) ? {S3Bucket: parameter('code_bucket'), S3Key: pack(f.folder)}
+    has(f.folder) ? {S3Bucket: parameter('code_bucket'), S3Key: package_of(f)}
     : has_object(f) ? {S3Bucket: ref(f.code[]), S3Key: f.object} : unset
 
 rules:
@@ -61,6 +66,7 @@ rules:
           Environment:
             $if: size(environment_of(R)) > 0
             Variables: ${environment_of(R)}
+          KmsKeyArn: ${variables_key(R)}
           LoggingConfig: { LogGroup: "${ref(R, 'logs')}" }
           Tags: ${tags_with_name(R)}
       trigger:

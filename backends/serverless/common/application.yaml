@@ -11,14 +11,23 @@ functions:
   versions_of(f): "f.language in runtimes() ? runtimes()[f.language] : {}"
   has_runtime(f): size(versions_of(f)) > 0 && (!has(f.version) || f.version in versions_of(f))
   runtime_of(f): "has_runtime(f) ? versions_of(f)[coalesce(f.version, keys(versions_of(f))[0])] : unset"
-  handler_of(f): "coalesce(f.handler, f.language == 'python' ? 'main.handler' : 'index.handler')"
+  handler_of(f): "coalesce(f.handler, {python: 'main.handler', go: 'bootstrap'}[f.language], 'index.handler')"
+  # The file of a handler such as 'src/app.handle', without its ending. Python also takes dots for '/'.
+  module_of(f): >-
+    f.language == 'python' ? replace(replace_pattern(handler_of(f), '[.]?[^.]*$', ''), '.', '/')
+    : replace_pattern(handler_of(f), '^[.]/|[.][^/]*$', '')
+  # Each cloud defines entry_files(f): those of which it needs one to find the code.
+  lacks_entry(f): >-
+    has(f.folder) && is_known(handler_of(f)) && 'files' in pack(f.folder) && size(entry_files(f)) > 0
+    && !entry_files(f).exists(file, file in pack(f.folder).files)
+  secret_variables(f): "has(f.environment) ? keys(f.environment).filter(key, is_secret(f.environment[key])) : []"
 
   has_object(f): has(f.object) && size(f.code[]) > 0
   # A bucket that this deployment makes is empty at first, and no cloud creates a function without code.
   awaits_upload(f): has_object(f) && !is_existing(f.code[])
   # It comes packed, since opening libarchive takes longer than all the rest of a small build.
-  placeholder(): pack('<mantus>/stdlib/placeholder.zip')
-  package_of(f): "has(f.folder) ? pack(f.folder) : placeholder()"
+  placeholder(): pack('<mantus>/stdlib/placeholder.zip').path
+  package_of(f): "has(f.folder) ? pack(f.folder).path : placeholder()"
   is_same(a, b): is_known(a) && is_known(b) && a == b
   local_file(path): concat(raw('path.module'), '/', path)
 
@@ -38,9 +47,11 @@ functions:
   stated_routes(gateway): unique(coalesce(gateway.routes, []) + written_routes(gateway))
   is_route(text): >-
     text =~ '^(GET|PUT|POST|DELETE|OPTIONS|HEAD|PATCH) (/|(/([A-Za-z0-9._~:@-]+|[{][A-Za-z_][A-Za-z0-9_-]*[}]))+)$'
+  shape_of(route): replace_pattern(route, '[{][^}]*[}]', '{}')
+  # No cloud holds two routes of one shape at once, so renaming a parameter has to keep the key.
   routes_of(gateway): >-
-    stated_routes(gateway).filter(text, is_route(text)).map(text,
-      {key: lower(split(text, ' ')[0]) + '_' + digest(text), method: split(text, ' ')[0], path: split(text, ' ')[1]})
+    values(to_map(stated_routes(gateway).filter(text, is_route(text)).map(text, [shape_of(text), text]))).map(text,
+      {key: lower(split(text, ' ')[0]) + '_' + digest(shape_of(text)), method: split(text, ' ')[0], path: split(text, ' ')[1]})
   path_parameters(path): split(path, '/').filter(part, starts_with(part, '{')).map(part, substring(part, 1, -1))
   all_methods(): "['GET', 'PUT', 'POST', 'DELETE', 'OPTIONS', 'HEAD', 'PATCH']"
 
@@ -73,10 +84,18 @@ rules:
         at: R.version
         error: target '${target.name}' has no runtime for ${R.language} ${R.version}
         help: its versions are ${join(keys(versions_of(R)), ', ')}
-      - when: R.language in ['java', 'go'] && !has(R.handler) && !is_target('azure')
+      - when: "!has(R.handler) && (R.language == 'java' && !is_target('azure') || R.language == 'go' && is_target('google'))"
         at: R.language
         error: "'${R}' needs a 'handler', as ${R.language} has no usual one"
         help: write com.example.App::handle in Java, or the function's name in Go
+      - when: "!is_target('azure') && lacks_entry(R)"
+        at: R.folder
+        error: target '${target.name}' would find no code for '${R}' in '${R.folder}', which lacks ${join(entry_files(R), ' or ')}
+        help: name the folder that holds that file, or set 'handler'
+      - when: "!is_target('aws') && has(R.folder) && ends_with(R.folder, '.jar')"
+        at: R.folder
+        error: target '${target.name}' takes no bare jar
+        help: name a folder or a zip file that holds it
       - when: has(R.object) != (size(R.code[]) > 0)
         error: the code of '${R}' needs both a bucket and an 'object'
       - when: has(R.object) && has(R.folder)
@@ -119,7 +138,7 @@ rules:
         at: route
         error: "'${route}' is not a route"
         help: write it as 'GET /items/{id}'
-      - when: size(unique(stated_routes(R).map(route, replace_pattern(route, '[{][^}]*[}]', '{}')))) < size(stated_routes(R))
+      - when: size(unique(stated_routes(R).map(route, shape_of(route)))) < size(stated_routes(R))
         error: two routes of '${R}' differ only in the names of their parameters
         help: take one out
 

@@ -7,12 +7,17 @@ functions:
   api_operation(route):
     operationId: ${route.key}
     parameters:
-      - { $each: [name, path_parameters(route.path)], name: "${name}", in: path, required: true, type: string }
+      - { $each: [name, path_parameters(numbered(route.path))], name: "${name}", in: path, required: true, type: string }
     responses:
       default: { description: The function's answer. }
+  # The function gets the path as it came, so parameters are named by their places. Endpoints takes
+  # no '-' in their names, and no two paths that differ only in them.
+  numbered(path): >-
+    join(range(size(split(path, '/'))).map(at, starts_with(split(path, '/')[at], '{') ? concat('{part', at, '}') : split(path, '/')[at]), '/')
   api_paths(routes): >-
-    to_map(unique(routes.map(route, route.path)).map(path,
-    [path, to_map(routes.filter(route, route.path == path).map(route, [lower(route.method), api_operation(route)]))]))
+    to_map(unique(routes.map(route, numbered(route.path))).map(path,
+    [path, to_map(routes.filter(route, numbered(route.path) == path).map(route, [lower(route.method), api_operation(route)]))]))
+  project_number(): attr(shared('project.facts'), 'number')
   api_host(gateway): concat(service_name(gateway), '.endpoints.', project_id(), '.cloud.goog')
 
 rules:
@@ -79,7 +84,8 @@ rules:
                 - { name: ENDPOINTS_SERVICE_VERSION, value: "${attr(ref(R, 'routes'), 'config_id')}" }
         depends_on: ["${api('run')}", "${ref(R, 'reporter')}", "${ref(R, 'enabled')}"]
     attributes:
-      url: ${attr(R, 'uri')}
+      # This address is known beforehand, so the function behind it can be given it.
+      url: https://${service_name(R)}-${project_number()}.${region()}.run.app
 
   cdn:
     for: mantus.nodes.Cdn
@@ -102,7 +108,7 @@ rules:
         properties:
           bucket: ${attr(R, 'bucket_name')}
           role: roles/storage.legacyObjectReader
-          member: serviceAccount:service-${attr(shared('project.facts'), 'number')}@https-lb.iam.gserviceaccount.com
+          member: serviceAccount:service-${project_number()}@https-lb.iam.gserviceaccount.com
       paths:
         type: google_compute_url_map
         properties:

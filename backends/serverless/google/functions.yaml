@@ -43,7 +43,7 @@ functions:
     javascript: { "24": nodejs24, "22": nodejs22 }
     python: { "3.13": python313, "3.14": python314, "3.12": python312 }
     java: { "21": java21, "25": java25 }
-    go: { "1": go126 }
+    go: { "1.26": go126 }
   longest_run(f): "f.trigger[] ? 540 : 3600"
   most_memory(f): 32768
   reserved_variables(): "'^(X_GOOGLE_|(PORT|K_SERVICE|K_REVISION|K_CONFIGURATION|FUNCTION_TARGET|FUNCTION_SIGNATURE_TYPE)$)'"
@@ -58,6 +58,15 @@ functions:
   # Memory comes in steps, each with the processors that suit it.
   memory_step(f): coalesce([256, 512, 1024, 2048, 4096, 8192, 16384].filter(step, step >= mib(f.memory))[0], 32768)
   entry_point(f): "f.language == 'java' ? split(handler_of(f), '::')[0] : split(handler_of(f), '.')[-1]"
+  # A build looks for main.py unless told otherwise. In JavaScript, package.json has to tell it.
+  source_file(f): "module_of(f) == '' ? 'main.py' : module_of(f) + '.py'"
+  build_variables(f): >-
+    f.language == 'python' && source_file(f) != 'main.py' ? once_uploaded(f, {}, {GOOGLE_FUNCTION_SOURCE: source_file(f)}) : unset
+  entry_files(f): >-
+    f.language == 'python' ? [source_file(f)] : f.language == 'go' ? ['go.mod'] : f.language == 'java' ? []
+    : ['package.json'] + (module_of(f) in ['index', 'function', handler_of(f)] ? ['index.js', 'function.js'] : [])
+  plain_variables(f): to_map((keys(environment_of(f)) - secret_variables(f)).map(key, [key, environment_of(f)[key]]))
+  secret_of(f, variable): shared('secret', id(f) + '.' + variable)
   # Each plan looks whether the object is there. Nothing is ever written in its place.
   once_uploaded(f, before, after): >-
     !has(f.folder) && !has_object(f) ? before : !awaits_upload(f) || is_same(before, after) ? after
@@ -102,6 +111,21 @@ rules:
           condition:
             title: Only ${slug(id(table), 60)}
             expression: resource.name == '${ref(table)}'
+      # Whoever may look at a function may read its plain variables.
+      secret:
+        for_each: [variable, secret_variables(R)]
+        type: google_secret_manager_secret_version
+        properties:
+          secret: ${secret_of(R, variable)}
+          secret_data: ${R.environment[variable]}
+        options: ${released_first()}
+      secret_reader:
+        for_each: [variable, secret_variables(R)]
+        type: google_secret_manager_secret_iam_member
+        properties:
+          secret_id: ${secret_of(R, variable)}
+          role: roles/secretmanager.secretAccessor
+          member: ${member_of(R)}
       package:
         when: "!has_object(R) || awaits_upload(R)"
         type: google_storage_bucket_object
@@ -128,8 +152,9 @@ rules:
           location: ${region()}
           labels: ${labels(R)}
           build_config:
-            runtime: ${once_uploaded(R, 'nodejs24', runtime_of(R))}
+            runtime: ${once_uploaded(R, 'nodejs24', coalesce(runtime_of(R), ''))}
             entry_point: ${once_uploaded(R, 'handler', entry_point(R))}
+            environment_variables: ${build_variables(R)}
             service_account: ${attr(shared('functions.builder'), 'name')}
             source:
               storage_source:
@@ -141,7 +166,13 @@ rules:
             timeout_seconds: ${seconds_of(R)}
             service_account_email: ${attr(ref(R, 'identity'), 'email')}
             ingress_settings: "${R.function<> ? 'ALLOW_ALL' : 'ALLOW_INTERNAL_ONLY'}"
-            environment_variables: "${size(environment_of(R)) > 0 ? environment_of(R) : unset}"
+            environment_variables: "${size(plain_variables(R)) > 0 ? plain_variables(R) : unset}"
+            secret_environment_variables:
+              - $each: [variable, secret_variables(R)]
+                key: ${variable}
+                project_id: ${attr(secret_of(R, variable), 'project')}
+                secret: ${attr(secret_of(R, variable), 'secret_id')}
+                version: ${attr(ref(R, 'secret', variable), 'version')}
           event_trigger:
             $if: R.trigger[]
             event_type: google.cloud.pubsub.topic.v1.messagePublished
@@ -152,6 +183,7 @@ rules:
         depends_on:
           - ${['cloudfunctions', 'cloudbuild', 'artifactregistry', 'run'].map(name, api(name))}
           - ${['logging.logWriter', 'artifactregistry.writer', 'storage.objectViewer'].map(role, shared('functions.builder_role', role))}
+          - ${refs(R, 'secret_reader')}
           - "${R.trigger[] ? api('eventarc') : unset}"
       trigger:
         when: R.trigger[]

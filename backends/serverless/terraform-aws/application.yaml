@@ -7,8 +7,17 @@ parameters:
     default: mantus
     pattern: ^[a-z]([a-z0-9-]{0,10}[a-z0-9])?$
 
+shared:
+  functions.key:
+    type: aws_kms_key
+    properties:
+      description: Encrypts the variables of functions that hold secrets.
+      enable_key_rotation: true
+
 functions:
   aws_name(n): parameter('name_prefix') + '-' + unique_slug(base_name(n), 50)
+  # Creating a queue or a topic under a name that is taken succeeds, and takes over the other's.
+  own_prefix(n): concat(parameter('name_prefix'), '-', slug(coalesce(n.name, id(n)), 40), '-')
   arn_of(n): attr(n, 'arn')
   distribution_arn(cdn): arn_of(cdn)
   streams_arn(group): arn_of(group) + ':*'
@@ -21,6 +30,11 @@ functions:
 rules:
   function:
     for: mantus.nodes.Function
+    report:
+      - when: has(R.folder) && pack(R.folder).bytes > 50 * 1024 * 1024
+        at: R.folder
+        error: the code of '${R}' packs to more than the 50 MiB that Terraform can send to Lambda
+        help: take it from a bucket and an 'object'
     resources:
       logs:
         type: aws_cloudwatch_log_group
@@ -82,6 +96,7 @@ rules:
           environment:
             $if: size(environment_of(R)) > 0
             variables: ${environment_of(R)}
+          kms_key_arn: ${variables_key(R)}
           tags: ${plain_tags(R, name(R))}
         depends_on: ${ref(R, 'grants')}
       trigger:
@@ -199,7 +214,7 @@ rules:
       main:
         type: aws_sqs_queue
         properties:
-          name: ${aws_name(R)}
+          name_prefix: ${own_prefix(R)}
           visibility_timeout_seconds: ${hidden_seconds(R)}
           sqs_managed_sse_enabled: true
           tags: ${plain_tags(R, name(R))}
@@ -226,7 +241,8 @@ rules:
       alarm:
         type: aws_cloudwatch_metric_alarm
         properties:
-          alarm_name: ${aws_name(R)}
+          # An alarm overwrites any other of its name.
+          alarm_name: ${slug(id(R), 63)} ${watch.text} (${watch.id})
           alarm_description: ${name(R)} ${watch.text}.
           namespace: ${watch.space}
           metric_name: ${watch.metric}
@@ -243,7 +259,7 @@ rules:
         when: has(R.alarm_email)
         type: aws_sns_topic
         properties:
-          name: ${aws_name(R)}
+          name_prefix: ${own_prefix(R)}
           tags: ${plain_tags(R)}
       email:
         when: has(R.alarm_email)
