@@ -294,8 +294,7 @@ std::string print_woven_file(Compilation& compilation, Diagnostics& diags) {
   std::set<std::string> source_files;
   const Journal journal = JournalMaker(compilation, topology, embedder, diags).make(source_files);
   return print_woven(
-      woven_body(topology, source, source_files, compilation.loader, embedder, diags),
-      source.root["metadata"], journal);
+      woven_body(topology, source, source_files, compilation.loader, embedder, diags), journal);
 }
 
 std::vector<std::string> trusted_folders(const Compilation& compilation) {

@@ -31,6 +31,8 @@ std::vector<Text> prefixes_of(TypeKind kind) {
 }  // namespace
 
 Symbol simple_profile_name(Symbol name) {
+  if (name == "Lifecycle.Standard") return Symbol("tosca.interfaces.node.lifecycle.Standard");
+  if (name == "Relationship.Configure") return Symbol("tosca.interfaces.relationship.Configure");
   const bool is_scalar =
       name == "Size" || name == "Time" || name == "Frequency" || name == "Bitrate";
   return is_scalar ? Symbol("scalar-unit." + to_lower(name.text())) : name;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/gaml/architecture.h"
+#include "compiler/load/copied_types.h"
 #include "compiler/load/csar.h"
 #include "compiler/load/file_document.h"
 #include "compiler/load/file_header.h"
@@ -153,7 +154,8 @@ struct Loader::State {
       if (const Symbol full = around.builtin.full_name(slot.kind, slot.name); !full.empty()) {
         slot.name = slot.identity = full;
         if (document.in_simple_profile || is_builtin(document.path) ||
-            around.builtin.is_optional(slot.kind, full))
+            around.builtin.is_optional(slot.kind, full) ||
+            document.root["metadata"][kCopiedTypesKey].is_set())
           return;
         diags.report(kRedefinedType, slot.span, full)
             .help("derive a type of your own from it instead");

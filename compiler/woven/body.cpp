@@ -4,22 +4,21 @@
 #include <filesystem>
 #include <map>
 
+#include "compiler/load/copied_types.h"
 #include "compiler/load/loader.h"
-#include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
 #include "compiler/resolve/paths.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
+#include "compiler/types/call_syntax.h"
 #include "compiler/value/edit.h"
+#include "compiler/woven/passages.h"
 #include "compiler/woven/script_writer.h"
 #include "compiler/woven/type_writer.h"
 
 namespace mantus {
 namespace {
-
-constexpr Warning<Symbol> kNewerFunction{
-    "woven-function", "the woven file is TOSCA 1.x, where other tools will not know '{}'"};
 
 template <typename Named>
 std::vector<const Named*> by_name(const ByName<Named>& all) {
@@ -39,13 +38,19 @@ class BodyWriter {
         source_files_(source_files),
         sources_(loader.files().sources()),
         diags_(diags),
-        types_(source.version, loader.common_types(diags), sources_),
+        spelling_(source, diags),
+        types_(spelling_, loader.common_types(diags), sources_),
+        passages_(topology, spelling_, types_, diags),
         scripts_{[this](const Artifact& file) { return path_in_source(file); },
-                 [this](const Value& value) { return write(value); }, types_, embedder, diags} {
+                 [this](const Value& value) { return write(value); },
+                 spelling_,
+                 types_,
+                 embedder,
+                 diags} {
     for (const OpenRequirement& open : topology.open_requirements) {
-      // It is kept as written, and the words of TOSCA 2.0 would not do here.
-      if (open.assignment.is_set() && source.version != Dialect::k20)
-        open_[open.node].push_back(Value::map({{open.name, open.assignment}}));
+      if (open.assignment.is_set())
+        open_[open.node].push_back(
+            Value::map({{spelling_.name(open.name), passages_.assignment(open)}}));
     }
   }
 
@@ -53,7 +58,7 @@ class BodyWriter {
     std::vector<const Node*> nodes = topology_.nodes();
     std::ranges::sort(nodes, comes_before);
     MapBuilder templates;
-    for (const Node* node : nodes) templates.value_of(node->name, write(*node));
+    for (const Node* node : nodes) templates.value_of(spelling_.name(node->name), write(*node));
     MapBuilder outputs;
     for (const Output* output : by_name(topology_.outputs)) {
       const Value value = write(output->value);
@@ -68,19 +73,28 @@ class BodyWriter {
     service.value_of(Symbol("node_templates"), templates.build());
     service.section("groups", groups()).section("policies", policies());
     service.section("outputs", outputs.build());
-    // These mean nothing to Mantus's targets, and pass through for the tools that use them.
-    for (const std::string_view key : {"substitution_mappings", "workflows"})
-      service.section(key, source_.root["topology_template"][key]);
-    const Value& boundary = source_.root["topology_template"]["substitution_mappings"]["node_type"];
-    if (boundary.is_string()) types_.use(source_.find(TypeKind::kNode, boundary.symbol()));
+    service.section("substitution_mappings", passages_.substitution_mappings());
+    service.section("workflows", passages_.workflows());
+    // A type's validation may call a function, whose signature may name another type.
+    Value functions = passages_.functions();
+    while (types_.define_used()) functions = passages_.functions();
 
     MapBuilder document;
-    document.text("tosca_definitions_version", source_.version < Dialect::k13
-                                                   ? "tosca_simple_yaml_1_2"
-                                                   : "tosca_simple_yaml_1_3");
+    document.text("tosca_definitions_version",
+                  spelling_.version() == Dialect::k12
+                      ? "tosca_simple_yaml_1_2"
+                      : spelling_.either("tosca_simple_yaml_1_3", "tosca_2_0"));
     document.text("description", source_.root["description"].text());
+    document.section("repositories", scripts_.repositories());
     types_.add_sections(document);
-    return document.section("topology_template", service.build()).build();
+    document.section("functions", functions);
+    document.section(spelling_.either("topology_template", "service_template"), service.build());
+    const Value& metadata = source_.root["metadata"];
+    return document
+        .section("metadata", types_.has_copies()
+                                 ? with_entry(metadata, {kCopiedTypesKey, Value::string("copied")})
+                                 : metadata)
+        .build();
   }
 
  private:
@@ -93,18 +107,12 @@ class BodyWriter {
     return fs::absolute(file.path).lexically_normal().lexically_relative(folder).string();
   }
 
-  Value write(const Value& value) {
-    return rewrite_calls(fold(value, topology_, diags_), [this](const Value& call) {
-      const Symbol function = call.function();
-      std::vector<Value> arguments(call.arguments().begin(), call.arguments().end());
-      const bool reads = function == calls::kGetProperty || function == calls::kGetAttribute;
-      if (reads && arguments[1].text().empty()) arguments.erase(arguments.begin() + 1);
-      if (function == calls::kGetInput) return call;
-      if (!calls::names_node(call) && function != calls::kConcat && function != calls::kJoin &&
-          function != calls::kToken)
-        diags_.report(kNewerFunction, call.span(), function).help("give its inputs values with -i");
-      return arguments.size() > 1 ? Value::call(function, arguments)
-                                  : Value::map({{function, Value::list(arguments)}});
+  Value write(const Value& value) { return spelling_.value(fold(value, topology_, diags_)); }
+
+  // No version reads calls or dollar signs in metadata.
+  Value write_metadata(const Entity& entity) {
+    return map_children(fold(entity.metadata, topology_, diags_), [this](const Value& each) {
+      return each.is_symbolic() ? spelling_.value(each) : each;
     });
   }
 
@@ -113,7 +121,7 @@ class BodyWriter {
     for (const Assignment& each : all) {
       // Relationships are written in place, so no template's name is left.
       if (each.is_default && each.name == tosca::kTemplateName) continue;
-      if (each.capability == capability) out.value_of(each.name, write(each.value));
+      if (each.capability == capability) out.value_of(spelling_.name(each.name), write(each.value));
     }
     return out.build();
   }
@@ -126,10 +134,11 @@ class BodyWriter {
   Value write(const Node& node) {
     MapBuilder out;
     out.section("type", types_.use(node.type)).text("description", node.description);
-    out.section("metadata", write(node.metadata));
+    out.section("metadata", write_metadata(node));
     if (node.substitute || node.select)
       out.section("directives",
                   Value::list({Value::string(node.select ? "select" : "substitute")}));
+    out.section("node_filter", passages_.node_filter(node));
     MapBuilder capabilities;
     for (const CapabilityDef* capability : node.type->capabilities) {
       MapBuilder inner;
@@ -150,7 +159,7 @@ class BodyWriter {
     std::ranges::sort(edges, {}, &Edge::index);
     std::vector<Value> items = open_[node.id()];
     for (const Edge* edge : edges)
-      items.push_back(Value::map({{edge->requirement(), write(*edge)}}));
+      items.push_back(Value::map({{spelling_.name(edge->requirement()), write(*edge)}}));
     return Value::list(items);
   }
 
@@ -164,16 +173,22 @@ class BodyWriter {
              offered->type->is(*definition->capability);
     };
     MapBuilder relationship;
-    add_values(relationship.section("type", types_.use(edge.type)), edge);
-    const Value details = relationship.section("interfaces", scripts_.interfaces(edge)).build();
+    const Value values =
+        add_values(relationship, edge).section("interfaces", scripts_.interfaces(edge)).build();
     MapBuilder out;
     out.text("node", target.name.text());
     if (std::ranges::count_if(target.type->capabilities, fits) > 1)
       out.text("capability", edge.capability.text());
-    if (details.entries().size() > 1) {
-      out.section("relationship", details);
-    } else if (definition == nullptr || definition->relationship == nullptr ||
-               definition->relationship->identity != edge.type->identity) {
+    const Type* declared = definition != nullptr ? definition->relationship : nullptr;
+    // TOSCA 2.0 has no root type to name, unless it builds on the Simple Profile.
+    const bool is_implied = declared != nullptr
+                                ? declared->identity == edge.type->identity
+                                : spelling_.is_2_0() && edge.type->parent == nullptr &&
+                                      edge.type->identity == "tosca.relationships.Root";
+    if (!values.entries().empty()) {
+      out.section("relationship",
+                  merge_maps(Value::map({{"type", types_.use(edge.type)}}), values));
+    } else if (!is_implied) {
       out.section("relationship", types_.use(edge.type));
     }
     const Value whole = out.build();
@@ -183,13 +198,20 @@ class BodyWriter {
   Value inputs() {
     MapBuilder out;
     for (const Input* input : by_name(topology_.inputs)) {
-      if (input->pinned && !input->sensitive) continue;
+      const bool is_folded = input->pinned && !input->sensitive;
+      if (is_folded && !passages_.mention(input->name)) continue;
       PropertyDef definition = input->definition;
+      // Its value is written wherever it was read, so no other would have an effect.
+      if (is_folded && input->value.is_scalar()) {
+        definition.schema.validations.push_back(
+            Value::call(Symbol("equal"), {Value::call(tosca::kValueCall, {}), input->value}));
+      }
       definition.default_value = input->value;
       // Not every tool takes metadata on an input, so it is left out where the name says enough.
       if (input->sensitive && !looks_secret(input->name.text()))
         definition.metadata = with_entry(definition.metadata, {"sensitive", Value::string("true")});
-      out.value_of(input->name, types_.define(definition));
+      out.value_of(spelling_.name(input->name),
+                   types_.define(definition, TypeWriter::Role::kParameter));
     }
     return out.build();
   }
@@ -202,9 +224,9 @@ class BodyWriter {
     for (const Symbol group : collective.groups) members.push_back(Value::string(group));
     MapBuilder out;
     out.section("type", types_.use(collective.type)).text("description", collective.description);
-    return add_values(out.section("metadata", write(collective.metadata)), collective)
+    return add_values(out.section("metadata", write_metadata(collective)), collective)
         .section(members_key, Value::list(members))
-        .section("triggers", collective.triggers)
+        .section("triggers", spelling_.unread(collective.triggers))
         .build();
   }
 
@@ -228,7 +250,9 @@ class BodyWriter {
   const std::set<std::string>& source_files_;
   const SourceManager& sources_;
   Diagnostics& diags_;
+  Spelling spelling_;
   TypeWriter types_;
+  Passages passages_;
   ScriptWriter scripts_;
   std::map<NodeId, std::vector<Value>> open_;
 };

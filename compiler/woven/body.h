@@ -1,5 +1,5 @@
-// Writes a graph as one self-contained TOSCA file, for other tools to read. Its version is 1.3, or
-// 1.2 for a source that is older, since the tools that read such sources may know nothing newer.
+// Writes a graph as one self-contained TOSCA file, for other tools to read. It has the source's
+// version, so that the tools that read the source can read it too.
 #pragma once
 
 #include <set>
@@ -14,7 +14,7 @@ class Document;
 class Embedder;
 class Loader;
 
-/// The file's tree, without its metadata. `source` is the template that the graph came from.
+/// The file's tree, without its journal. `source` is the template that the graph came from.
 /// `source_files` are the paths of it and of the imports that travel with it. Pinned inputs are
 /// folded in, and the graph must hold no written secret.
 Value woven_body(const Topology& topology, const Document& source,

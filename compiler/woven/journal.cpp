@@ -10,6 +10,7 @@
 #include "compiler/support/files.h"
 #include "compiler/support/sha256.h"
 #include "compiler/support/text.h"
+#include "compiler/value/edit.h"
 #include "compiler/yaml/print.h"
 #include "compiler/yaml/read.h"
 
@@ -111,12 +112,12 @@ Value parse_piece(const std::string& name, std::string_view text, Files& files,
 
 }  // namespace
 
-std::string print_woven(const Value& body, const Value& metadata, const Journal& journal) {
+std::string print_woven(const Value& body, const Journal& journal) {
   std::string text;
   append_comment(text, kHeading, 0);
-  text += print_yaml(body);
+  text += print_yaml(without_key(body, Symbol("metadata")));
   append_yaml_heading(text, "metadata", 0);
-  for (const Entry& entry : metadata.entries()) append_yaml_entry(text, entry, 2);
+  for (const Entry& entry : body["metadata"].entries()) append_yaml_entry(text, entry, 2);
   append_yaml_entry(text, {kKey, Value::string(print_yaml(tree_of(journal)))}, 2);
   text.pop_back();
   const std::string sum = sha256(text);

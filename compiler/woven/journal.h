@@ -28,8 +28,8 @@ struct Journal {
   std::map<std::string, std::string_view> files;
 };
 
-/// A woven file: `body`, a map, with `metadata` and the journal at its end.
-std::string print_woven(const Value& body, const Value& metadata, const Journal& journal);
+/// A woven file: `body`, a map, with its `metadata` and the journal at its end.
+std::string print_woven(const Value& body, const Journal& journal);
 
 /// Nothing for a file that has no journal, and after a report for one that was edited.
 std::optional<Journal> read_journal(std::string_view path, Files& files, Diagnostics& diags);

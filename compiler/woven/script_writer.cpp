@@ -15,7 +15,7 @@ bool is_inline(const Artifact& script) {
   return script.file.text().find('\n') != std::string_view::npos;
 }
 
-std::string text_of(const Artifact& script, const ScriptWriter& writer) {
+std::string text_of(const Artifact& script, ScriptWriter& writer) {
   std::string text(is_inline(script) || script.path.empty()
                        ? script.file.text()
                        : writer.embedder.read(script.path, script.span, writer.diags).value_or(""));
@@ -23,31 +23,60 @@ std::string text_of(const Artifact& script, const ScriptWriter& writer) {
   return text;
 }
 
-Value file_of(const Artifact& artifact, const ScriptWriter& writer) {
+Value file_of(const Artifact& artifact, ScriptWriter& writer) {
   const std::string path = writer.path_in_source(artifact);
   return path.empty() ? artifact.file : Value::string(path);
 }
 
-Value implementation_of(const Implementation& implementation, const ScriptWriter& writer) {
+Value definition_of(const Artifact& artifact, ScriptWriter& writer) {
+  MapBuilder out;
+  out.section("type", artifact.type != nullptr
+                          ? writer.types.use(artifact.type)
+                          : writer.types.use(TypeKind::kArtifact, "tosca.artifacts.File"));
+  out.section("file", writer.write_value(file_of(artifact, writer)));
+  if (!artifact.repository_url.empty()) {
+    const Symbol next(fmt::format("repository_{}", writer.repository_names.size() + 1));
+    out.text(
+        "repository",
+        writer.repository_names.try_emplace(artifact.repository_url, next).first->second.text());
+  }
+  return out.section("deploy_path", writer.write_value(artifact.deploy_path))
+      .section("properties", writer.write_value(artifact.properties))
+      .build();
+}
+
+// A path alone would lose these.
+bool needs_definition(const Artifact& artifact) {
+  return !artifact.repository_url.empty() || artifact.properties.is_set() ||
+         artifact.file.is_symbolic();
+}
+
+Value mention_of(const Artifact& artifact, ScriptWriter& writer) {
+  return needs_definition(artifact) ? definition_of(artifact, writer)
+                                    : writer.write_value(file_of(artifact, writer));
+}
+
+Value implementation_of(const Implementation& implementation, ScriptWriter& writer) {
   const Artifact& primary = implementation.primary;
   const bool stays_a_file = primary.path.empty() || !writer.path_in_source(primary).empty() ||
                             !primary.path.ends_with(".sh") ||
                             !writer.embedder.files().is_file(primary.path);
-  const Value script =
-      stays_a_file ? file_of(primary, writer) : Value::string(text_of(primary, writer));
+  const Value script = stays_a_file ? mention_of(primary, writer)
+                                    : writer.write_value(Value::string(text_of(primary, writer)));
   std::vector<Value> dependencies;
   for (const Artifact& each : implementation.dependencies)
-    dependencies.push_back(file_of(each, writer));
-  const Value whole = MapBuilder()
-                          .section("primary", script)
-                          .section("dependencies", Value::list(dependencies))
-                          .section("timeout", implementation.timeout)
-                          .text("operation_host", implementation.host.text())
-                          .build();
-  return whole.entries().size() == 1 ? script : whole;
+    dependencies.push_back(mention_of(each, writer));
+  const Value whole =
+      MapBuilder()
+          .section("primary", script)
+          .section("dependencies", Value::list(dependencies))
+          .section("timeout", implementation.timeout)
+          .text("operation_host", writer.spelling.either(implementation.host.text(), ""))
+          .build();
+  return whole.entries().size() == 1 && !script.is_map() ? script : whole;
 }
 
-Value chain(const std::vector<const Operation*>& parts, const ScriptWriter& writer) {
+Value chain(const std::vector<const Operation*>& parts, ScriptWriter& writer) {
   std::string script =
       "#!/bin/sh\nset -e\npart=$(mktemp)\ntrap 'rm -f \"$part\"' EXIT\nchmod +x \"$part\"\n";
   for (const Operation* part : parts) {
@@ -59,7 +88,7 @@ Value chain(const std::vector<const Operation*>& parts, const ScriptWriter& writ
   return Value::string(script);
 }
 
-Value operation_of(std::vector<const Operation*> parts, const ScriptWriter& writer) {
+Value operation_of(std::vector<const Operation*> parts, ScriptWriter& writer) {
   std::ranges::stable_sort(parts, {}, &Operation::when);
   Value inputs;
   Value outputs;
@@ -82,7 +111,7 @@ Value operation_of(std::vector<const Operation*> parts, const ScriptWriter& writ
 
 }  // namespace
 
-Value ScriptWriter::interfaces(const Entity& entity) const {
+Value ScriptWriter::interfaces(const Entity& entity) {
   std::map<Symbol, std::map<Symbol, std::vector<const Operation*>>> all;
   for (const Operation& each : entity.operations) all[each.interface][each.name].push_back(&each);
   MapBuilder out;
@@ -95,18 +124,17 @@ Value ScriptWriter::interfaces(const Entity& entity) const {
   return out.build();
 }
 
-Value ScriptWriter::artifacts(const Node& node) const {
+Value ScriptWriter::artifacts(const Node& node) {
   MapBuilder out;
-  for (const Artifact& artifact : node.artifacts) {
-    const Value type = types.use(artifact.type);
-    out.value_of(artifact.name,
-                 MapBuilder()
-                     .section("type", type.is_set() ? type : Value::string("tosca.artifacts.File"))
-                     .section("file", write_value(file_of(artifact, *this)))
-                     .section("deploy_path", write_value(artifact.deploy_path))
-                     .section("properties", write_value(artifact.properties))
-                     .build());
-  }
+  for (const Artifact& artifact : node.artifacts)
+    out.value_of(spelling.name(artifact.name), definition_of(artifact, *this));
+  return out.build();
+}
+
+Value ScriptWriter::repositories() const {
+  MapBuilder out;
+  for (const auto& [url, name] : repository_names)
+    out.value_of(name, MapBuilder().text("url", url).build());
   return out.build();
 }
 

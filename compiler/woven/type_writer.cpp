@@ -1,7 +1,10 @@
 #include "compiler/woven/type_writer.h"
 
+#include <algorithm>
+
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
+#include "compiler/woven/conditions.h"
 
 namespace mantus {
 namespace {
@@ -11,44 +14,47 @@ constexpr std::array<std::string_view, 8> kSections{
     "artifact_types",     "data_types", "capability_types", "interface_types",
     "relationship_types", "node_types", "group_types",      "policy_types"};
 
-struct Constraint {
-  std::string_view function;
-  std::string_view of_value;
-  std::string_view of_length;
+// The normative types that the Simple Profile's port to 2.0 lacks (no name), or names in its own
+// way.
+constexpr std::pair<std::string_view, std::string_view> kPortedNames[] = {
+    {"tosca.artifacts.template", ""},
+    {"tosca.capabilities.Root", ""},
+    {"tosca.capabilities.Storage", ""},
+    {"tosca.datatypes.Root", ""},
+    {"tosca.interfaces.Root", ""},
+    {"tosca.policies.Root", ""},
+    {"tosca.interfaces.node.lifecycle.Standard", "Lifecycle.Standard"},
+    {"tosca.interfaces.relationship.Configure", "Relationship.Configure"},
+    {"scalar-unit.size", "Size"},
+    {"scalar-unit.time", "Time"},
+    {"scalar-unit.frequency", "Frequency"},
+    {"scalar-unit.bitrate", "Bitrate"},
 };
 
-constexpr Constraint kConstraints[] = {
-    {"equal", "equal", "length"},
-    {"greater_than", "greater_than", ""},
-    {"greater_or_equal", "greater_or_equal", "min_length"},
-    {"less_than", "less_than", ""},
-    {"less_or_equal", "less_or_equal", "max_length"},
-    {"in_range", "in_range", ""},
-    {"valid_values", "valid_values", ""},
-    {"matches", "pattern", ""},
-};
+constexpr std::string_view kProfile = "org.oasis-open.simple:2.0";
+constexpr std::string_view kNamespace = "tosca";
 
-// A validation that TOSCA 1.3 has no words for still holds through the journal.
-void add_constraints(const Value& validation, std::vector<Value>& constraints) {
-  const std::span<const Value> arguments = validation.arguments();
-  if (validation.function() == "and") {
-    for (const Value& part : arguments) add_constraints(part, constraints);
-    return;
+// `tosca.nodes.network.Port` is `Port` there.
+std::string_view ported_name(std::string_view name) {
+  for (const auto& [full, ported] : kPortedNames) {
+    if (name == full) return ported;
   }
-  if (arguments.size() != 2 || arguments[1].is_symbolic()) return;
-  const bool of_length =
-      arguments[0].function() == "length" && arguments[0].arguments().size() == 1;
-  const Value& subject = of_length ? arguments[0].arguments()[0] : arguments[0];
-  if (subject.function() != "value" || !subject.arguments().empty()) return;
-  for (const Constraint& each : kConstraints) {
-    const std::string_view name = of_length ? each.of_length : each.of_value;
-    if (validation.function() != each.function || name.empty()) continue;
-    Value operand = arguments[1];
-    if (operand.is(Value::Kind::kQuantity) && is_digit(operand.text().back())) continue;
-    // A 1.3 pattern has to match the whole text, where `matches` searches.
-    if (name == "pattern" && !(operand.text().starts_with('^') && operand.text().ends_with('$')))
-      operand = Value::string(fmt::format(".*(?:{}).*", operand.text()));
-    constraints.push_back(Value::map({{name, operand}}));
+  name.remove_prefix(name.find('.', name.find('.') + 1) + 1);
+  constexpr std::string_view kNetwork = "network.";
+  return name.starts_with(kNetwork) ? name.substr(kNetwork.size()) : name;
+}
+
+bool is_primitive(const Type& type) { return !type.span.known(); }
+
+// What a definition of 1.x, which needs a type, can say of a value that has none.
+std::string_view type_like(const Value& value) {
+  switch (value.kind()) {
+    case Value::Kind::kBoolean: return "boolean";
+    case Value::Kind::kInteger: return "integer";
+    case Value::Kind::kFloat: return "float";
+    case Value::Kind::kList: return "list";
+    case Value::Kind::kMap: return "map";
+    default: return "string";
   }
 }
 
@@ -68,44 +74,57 @@ const Table<Def>* inherited(const Type& type, Table<Def> Type::*table) {
   return type.parent != nullptr ? &(type.parent->*table) : nullptr;
 }
 
-Value declare_operations(const InterfaceDef& interface, const InterfaceDef* known) {
-  MapBuilder operations;
-  for (const OperationDef* operation : interface.operations) {
-    if (known == nullptr || known->operations.find(operation->name) == nullptr)
-      operations.value_of(operation->name, Value::map({}));
-  }
-  return operations.build();
-}
-
 }  // namespace
 
+// Whether every reader has the type, so that the woven file need not define it.
 bool TypeWriter::is_normative(const Type& type) const {
   const std::string_view name = type.identity.text();
-  if (!name.starts_with("tosca.") && (type.kind != TypeKind::kData || type.parent != nullptr))
+  if (is_primitive(type) || name.starts_with("scalar-unit.")) return true;
+  const Type* common =
+      name.starts_with("tosca.") ? common_.find(type.kind, type.identity) : nullptr;
+  if (common == nullptr ||
+      !sources_.file(common->span).path.ends_with("/stdlib/types/normative.yaml") ||
+      (spelling_.is_2_0() && ported_name(name).empty()))
     return false;
-  const Type* common = common_.find(type.kind, type.identity);
-  // A file's own version of a normative type may have more in it. TOSCA 2.0's profile has not.
-  if (common != &type && type.parent != nullptr && version_ != Dialect::k20) return false;
-  return common != nullptr &&
-         (!common->span.known() || is_builtin(sources_.file(common->span).path));
+  // A file's own version of it may have more in it. The port's, under its short name, has not.
+  const Value& section =
+      spelling_.file_of(type.span).root[kSections.at(static_cast<std::size_t>(type.kind))];
+  return common == &type || type.parent == nullptr ||
+         (spelling_.version_at(type.span) == Dialect::k20 && section.find(type.name) == nullptr);
 }
 
 // TOSCA 1.x cannot define units, so such values are text there.
-bool TypeWriter::has_own_units(const Type* type) const {
-  return type != nullptr && type->units.is_set() && !is_normative(*type);
+bool TypeWriter::lacks_units(const Type* type) const {
+  return !spelling_.is_2_0() && type != nullptr && type->units.is_set() && !is_normative(*type);
 }
 
 Value TypeWriter::use(const Type* type) {
   if (type == nullptr) return {};
+  type = original_of(type);
   const auto [place, is_new] = names_.try_emplace(type);
   if (!is_new) return place->second;
-  if (has_own_units(type)) return place->second = Value::string("string");
-  if (!is_normative(*type)) unwritten_.push_back(type);
-  return place->second = Value::string(replace_all(type->identity.text(), "#", "_"));
+  const std::string_view name = type->identity.text();
+  if (lacks_units(type) || (type->name == "bytes" && is_primitive(*type) && !spelling_.is_2_0()))
+    return place->second = Value::string("string");
+  if (!is_normative(*type)) {
+    unwritten_.push_back(type);
+    has_copies_ = has_copies_ || (type->span.known() && is_builtin(sources_.file(type->span).path));
+  } else if (type->primitive == Primitive::kNull && is_primitive(*type)) {
+    return place->second = Value::string(spelling_.either("null", "nil"));
+  } else if (spelling_.is_2_0() && (name.find('.') != std::string_view::npos || name == "range")) {
+    needs_profile_ = true;
+    if (name != "range")
+      return place->second = Value::string(fmt::format("{}:{}", kNamespace, ported_name(name)));
+  }
+  return place->second = Value::string(spelling_.name(Symbol(replace_all(name, "#", "_"))));
+}
+
+Value TypeWriter::use(TypeKind kind, std::string_view built_in) {
+  return use(common_.find(kind, Symbol(built_in)));
 }
 
 MapBuilder& TypeWriter::add_operations(MapBuilder& interface, const Value& operations) const {
-  if (version_ >= Dialect::k13) return interface.section("operations", operations);
+  if (spelling_.version() >= Dialect::k13) return interface.section("operations", operations);
   for (const Entry& each : operations.entries()) interface.value_of(each.name(), each.value);
   return interface;
 }
@@ -117,40 +136,52 @@ Value TypeWriter::use_all(const std::vector<const Type*>& types) {
 }
 
 void TypeWriter::add_schema(MapBuilder& out, const Schema& schema) {
-  std::vector<Value> constraints;
-  for (const Value& validation : schema.validations) {
-    if (!has_own_units(schema.type)) add_constraints(validation, constraints);
+  if (spelling_.is_2_0()) {
+    out.section("validation", spelling_.value(validation_of(schema)));
+  } else if (!lacks_units(schema.type)) {
+    out.section("constraints", constraints_of(schema));
   }
-  out.section("constraints", Value::list(constraints));
   for (const auto& [key, part] :
        {std::pair("key_schema", schema.key), std::pair("entry_schema", schema.entry)}) {
     if (part == nullptr || part->type == nullptr) continue;
+    if (part == schema.key && spelling_.version() < Dialect::k13) continue;
     MapBuilder inner;
     add_schema(inner.section("type", use(part->type)), *part);
     out.section(key, inner.build());
   }
 }
 
-Value TypeWriter::define(const PropertyDef& property, bool is_attribute) {
-  MapBuilder out;
-  const Type* type = property.schema.type;
-  out.section("type", type != nullptr ? use(type) : Value::string("string"));
-  out.text("description", property.description);
-  // The node templates spell out a default that holds a call or a secret.
+Value TypeWriter::define(const PropertyDef& property, Role role, const PropertyDef* refined) {
+  const bool is_2_0 = spelling_.is_2_0();
   const Value& fallback = property.default_value;
+  MapBuilder out;
+  if (property.schema.type != nullptr) {
+    out.section("type", use(property.schema.type));
+  } else if (!is_2_0 || role != Role::kParameter) {
+    out.text("type", type_like(fallback));
+  }
+  out.text("description", property.description);
+  // The node templates spell out a default that holds a secret or a call, which may read an input
+  // that is not there any more.
   const bool is_plain = !fallback.is_symbolic() && !fallback.is_sensitive();
-  if (is_plain && fallback.is_present()) out.value_of(Symbol("default"), fallback);
-  if (is_attribute) return out.build();
-  if (!property.required || !is_plain) out.section("required", Value::boolean(false));
+  if (is_plain && fallback.is_present()) {
+    const bool is_fixed = is_2_0 && property.fixed && role == Role::kProperty;
+    out.value_of(Symbol(is_fixed ? "value" : "default"), spelling_.value(fallback));
+  }
+  if (role == Role::kAttribute && !is_2_0) return out.build();
+  const bool has_to_stay = is_2_0 && refined != nullptr && refined->required;
+  if (role != Role::kAttribute && !has_to_stay && (!property.required || !is_plain))
+    out.section("required", Value::boolean(false));
   add_schema(out, property.schema);
   return out.section("metadata", property.metadata).build();
 }
 
 Value TypeWriter::define(const Table<PropertyDef>& own, const Table<PropertyDef>* inherited,
-                         bool attributes) {
+                         Role role) {
   MapBuilder out;
   for (const PropertyDef* each : own) {
-    if (is_own(each, inherited)) out.value_of(each->name, define(*each, attributes));
+    const PropertyDef* refined = inherited != nullptr ? inherited->find(each->name) : nullptr;
+    if (refined != each) out.value_of(spelling_.name(each->name), define(*each, role, refined));
   }
   return out.build();
 }
@@ -158,8 +189,10 @@ Value TypeWriter::define(const Table<PropertyDef>& own, const Table<PropertyDef>
 Value TypeWriter::define(const CapabilityDef& capability) {
   return MapBuilder()
       .section("type", use(capability.type))
-      .section("properties", define(capability.properties, &capability.type->properties, false))
-      .section("attributes", define(capability.attributes, &capability.type->attributes, true))
+      .section("properties",
+               define(capability.properties, &capability.type->properties, Role::kProperty))
+      .section("attributes",
+               define(capability.attributes, &capability.type->attributes, Role::kAttribute))
       .build();
 }
 
@@ -170,66 +203,173 @@ Value TypeWriter::define(const RequirementDef& requirement) {
             requirement.node->capabilities.find(requirement.capability_name))
       capability = named->type;
   }
+  const bool keeps_name =
+      spelling_.is_2_0() && capability != nullptr && !requirement.capability_name.empty();
   return MapBuilder()
-      .section("capability",
-               capability != nullptr ? use(capability) : Value::string("tosca.capabilities.Node"))
+      .section("capability", keeps_name ? Value::string(requirement.capability_name)
+                             : capability != nullptr
+                                 ? use(capability)
+                                 : use(TypeKind::kCapability, "tosca.capabilities.Node"))
       .section("node", use(requirement.node))
-      .section("relationship", use(requirement.relationship))
-      .section("occurrences", range_of(requirement.occurrences))
+      .section("relationship", define_relationship(requirement.relationship))
+      .section(spelling_.either("occurrences", "count_range"), range_of(requirement.occurrences))
       .build();
+}
+
+// A requirement that refines its relationship has a type of its own, under the original's name.
+Value TypeWriter::define_relationship(const Type* type) {
+  if (type == nullptr) return {};
+  const Type* original = original_of(type);
+  MapBuilder out;
+  out.section("type", use(original));
+  out.section("properties", define(type->properties, &original->properties, Role::kProperty));
+  out.section("attributes", define(type->attributes, &original->attributes, Role::kAttribute));
+  const Value whole = out.section("interfaces", define_interfaces(*type, original)).build();
+  return whole.entries().size() == 1 ? use(original) : whole;
+}
+
+const Type* TypeWriter::original_of(const Type* type) const {
+  if (type->kind != TypeKind::kRelationship) return type;
+  const Type* named = spelling_.file_of(type->span).find(type->kind, type->name);
+  return named != nullptr && named->span == type->span ? named : type;
+}
+
+// TOSCA 2.0 checks a workflow's calls against the inputs. Their values are the node templates'
+// part.
+Value TypeWriter::declare_inputs(const Table<PropertyDef>& inputs,
+                                 const Table<PropertyDef>* known) {
+  MapBuilder out;
+  for (const PropertyDef* each : inputs) {
+    if (!spelling_.is_2_0() || !is_own(each, known) ||
+        spelling_.version_at(each->span) != Dialect::k20)
+      continue;
+    PropertyDef declared = *each;
+    declared.required = each->required && !each->default_value.is_set();
+    declared.default_value = {};
+    const PropertyDef* refined = known != nullptr ? known->find(each->name) : nullptr;
+    const Value definition = define(declared, Role::kParameter, refined);
+    if (!definition.entries().empty()) out.value_of(spelling_.name(each->name), definition);
+  }
+  return out.build();
+}
+
+Value TypeWriter::declare(const Table<OperationDef>& operations, const Table<OperationDef>* known) {
+  MapBuilder out;
+  for (const OperationDef* each : operations) {
+    const OperationDef* before = known != nullptr ? known->find(each->name) : nullptr;
+    const Value inputs =
+        declare_inputs(each->inputs, before != nullptr ? &before->inputs : nullptr);
+    if (before == nullptr || !inputs.entries().empty())
+      out.value_of(spelling_.name(each->name), MapBuilder().section("inputs", inputs).build());
+  }
+  return out.build();
+}
+
+MapBuilder& TypeWriter::declare(MapBuilder& out, const InterfaceDef& interface,
+                                const InterfaceDef* known) {
+  const auto of_known = [&](auto table) { return known != nullptr ? &(known->*table) : nullptr; };
+  out.section("inputs", declare_inputs(interface.inputs, of_known(&InterfaceDef::inputs)));
+  add_operations(out, declare(interface.operations, of_known(&InterfaceDef::operations)));
+  if (spelling_.version() < Dialect::k13) return out;
+  return out.section("notifications",
+                     declare(interface.notifications, of_known(&InterfaceDef::notifications)));
+}
+
+Value TypeWriter::define_interfaces(const Type& type, const Type* parent) {
+  MapBuilder interfaces;
+  for (const InterfaceDef* each : type.interfaces) {
+    const InterfaceDef* before = parent != nullptr ? parent->interfaces.find(each->name) : nullptr;
+    const bool is_refinement = before != nullptr && before->type == each->type;
+    const InterfaceDef* of_type = each->type != nullptr ? each->type->interface : nullptr;
+    if (before == each) continue;
+    MapBuilder interface;
+    interface.section("type", use(each->type));
+    const Value whole = declare(interface, *each, is_refinement ? before : of_type).build();
+    if (!is_refinement || whole.entries().size() > (each->type != nullptr ? 1U : 0U))
+      interfaces.value_of(each->name, whole);
+  }
+  return interfaces.build();
+}
+
+void TypeWriter::add_units(MapBuilder& out, const Type& type) {
+  const Type& parent = *type.parent;
+  if (type.number_type != parent.number_type) out.section("data_type", use(type.number_type));
+  if (type.units != parent.units) out.section("units", type.units);
+  if (type.prefixes != parent.prefixes) out.section("prefixes", type.prefixes);
+  const Value& written = spelling_.file_of(type.span).root["data_types"][type.name];
+  out.section("canonical_unit", written["canonical_unit"]);
+}
+
+// What may stand at the ends of an edge, or in a group. The readers of 1.x bend these lists, so a
+// graph of theirs need not keep to them.
+void TypeWriter::add_valid_types(MapBuilder& out, const Type& type) {
+  const auto add = [&](std::string_view key, std::vector<const Type*> Type::*list) {
+    if (type.parent == nullptr || type.*list != type.parent->*list)
+      out.section(key, use_all(type.*list));
+  };
+  const bool is_relationship = type.kind == TypeKind::kRelationship;
+  const auto is_node = [](const Type* each) { return each->kind == TypeKind::kNode; };
+  if (is_relationship &&
+      !(spelling_.is_2_0() && std::ranges::any_of(type.valid_capabilities, is_node)))
+    add(spelling_.either("valid_target_types", "valid_capability_types"),
+        &Type::valid_capabilities);
+  if (!spelling_.is_2_0() || spelling_.version_at(type.span) != Dialect::k20) return;
+  add("valid_source_node_types", &Type::valid_sources);
+  add("valid_relationship_types", &Type::valid_relationships);
+  add(is_relationship                 ? "valid_target_node_types"
+      : type.kind == TypeKind::kGroup ? "members"
+                                      : "targets",
+      &Type::valid_targets);
 }
 
 Value TypeWriter::define(const Type& type) {
   MapBuilder out;
   out.section("derived_from", use(type.parent)).text("description", type.description);
-  out.section("properties", define(type.properties, inherited(type, &Type::properties), false));
-  out.section("attributes", define(type.attributes, inherited(type, &Type::attributes), true));
+  out.section("properties",
+              define(type.properties, inherited(type, &Type::properties), Role::kProperty));
+  out.section("attributes",
+              define(type.attributes, inherited(type, &Type::attributes), Role::kAttribute));
   if (type.kind == TypeKind::kData) add_schema(out, type.schema);
-  if (type.kind == TypeKind::kRelationship)
-    out.section("valid_target_types", use_all(type.valid_capabilities));
-  if (type.interface != nullptr) {
-    const InterfaceDef* known = type.parent != nullptr ? type.parent->interface : nullptr;
-    add_operations(out, declare_operations(*type.interface, known));
-  }
+  if (type.primitive == Primitive::kScalar && spelling_.is_2_0()) add_units(out, type);
+  add_valid_types(out, type);
+  if (type.interface != nullptr)
+    declare(out, *type.interface, type.parent != nullptr ? type.parent->interface : nullptr);
   MapBuilder capabilities;
   for (const CapabilityDef* each : type.capabilities) {
     if (is_own(each, inherited(type, &Type::capabilities)))
-      capabilities.value_of(each->name, define(*each));
+      capabilities.value_of(spelling_.name(each->name), define(*each));
   }
   std::vector<Value> requirements;
   for (const RequirementDef* each : type.requirements) {
     if (is_own(each, inherited(type, &Type::requirements)))
-      requirements.push_back(Value::map({{each->name, define(*each)}}));
-  }
-  MapBuilder interfaces;
-  for (const InterfaceDef* each : type.interfaces) {
-    const InterfaceDef* before =
-        type.parent != nullptr ? type.parent->interfaces.find(each->name) : nullptr;
-    const InterfaceDef* known = each->type != nullptr ? each->type->interface : nullptr;
-    const Value operations = declare_operations(*each, known);
-    if (before == each ||
-        (before != nullptr && before->type == each->type && operations.entries().empty()))
-      continue;
-    MapBuilder interface;
-    add_operations(interface.section("type", use(each->type)), operations);
-    interfaces.value_of(each->name, interface.build());
+      requirements.push_back(Value::map({{spelling_.name(each->name), define(*each)}}));
   }
   return out.section("capabilities", capabilities.build())
       .section("requirements", Value::list(requirements))
-      .section("interfaces", interfaces.build())
+      .section("interfaces", define_interfaces(type, type.parent))
       .build();
 }
 
-void TypeWriter::add_sections(MapBuilder& document) {
-  std::array<std::map<Symbol, Value>, kSections.size()> sections;
+bool TypeWriter::define_used() {
+  const bool had_work = !unwritten_.empty();
   while (!unwritten_.empty()) {
     const Type& type = *unwritten_.back();
     unwritten_.pop_back();
-    sections.at(static_cast<std::size_t>(type.kind)).emplace(use(&type).symbol(), define(type));
+    sections_.at(static_cast<std::size_t>(type.kind)).emplace(use(&type).symbol(), define(type));
+  }
+  return had_work;
+}
+
+void TypeWriter::add_sections(MapBuilder& document) const {
+  // A source that builds on the port may have kept habits of 1.3, in the parts that pass through.
+  if (spelling_.is_2_0() && (needs_profile_ || spelling_.source().has_simple_profile())) {
+    const Value import =
+        MapBuilder().text("profile", kProfile).text("namespace", kNamespace).build();
+    document.section("imports", Value::list({import}));
   }
   for (std::size_t kind = 0; kind < kSections.size(); ++kind) {
     MapBuilder section;
-    for (const auto& [name, definition] : sections.at(kind)) section.value_of(name, definition);
+    for (const auto& [name, definition] : sections_.at(kind)) section.value_of(name, definition);
     document.section(kSections.at(kind), section.build());
   }
 }

@@ -145,7 +145,7 @@ interface_types:
   tosca.interfaces.Root: {}
   tosca.interfaces.node.lifecycle.Standard:
     derived_from: tosca.interfaces.Root
-    operations: { create: {}, configure: {}, start: {}, stop: {}, delete: {} }
+    operations: { create: {}, configure: {}, start: {}, modify: {}, stop: {}, delete: {} }
   tosca.interfaces.relationship.Configure:
     derived_from: tosca.interfaces.Root
     operations:
