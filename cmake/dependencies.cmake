@@ -10,8 +10,9 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
-# Loading a shared library takes longer than a small build, so the archive comes first.
-find_library(YAML_CPP_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
+# Loading a shared library takes longer than a small build, so the archive comes first. It does so
+# folder by folder: a prefix's headers must not be paired with the system's archive.
+find_library(YAML_CPP_LIBRARY NAMES libyaml-cpp.a yaml-cpp NAMES_PER_DIR REQUIRED)
 find_path(YAML_CPP_INCLUDE_DIR yaml-cpp/parser.h REQUIRED)
-find_library(RE2_LIBRARY NAMES libre2.a re2 REQUIRED)
-find_library(NETTLE_LIBRARY NAMES libnettle.a nettle REQUIRED)
+find_library(RE2_LIBRARY NAMES libre2.a re2 NAMES_PER_DIR REQUIRED)
+find_library(NETTLE_LIBRARY NAMES libnettle.a nettle NAMES_PER_DIR REQUIRED)

@@ -23,5 +23,5 @@ endif()
 function(mantus_precompile_headers target)
   target_precompile_headers(${target} PRIVATE
     <algorithm> <array> <deque> <functional> <list> <map> <memory> <mutex> <optional> <set> <span>
-    <string> <string_view> <unordered_map> <unordered_set> <vector> <fmt/core.h> <fmt/format.h>)
+    <string> <string_view> <unordered_map> <unordered_set> <vector> <fmt/format.h>)
 endfunction()

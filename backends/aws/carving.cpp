@@ -1,6 +1,6 @@
 #include "backends/aws/carving.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

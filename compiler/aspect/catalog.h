@@ -13,8 +13,6 @@ namespace mantus {
 
 class Files;
 
-inline constexpr std::string_view kAspectExtension = ".tml";
-
 /// Whether `name_or_path` is a path: it ends in `.tml` or holds a slash.
 bool is_aspect_path(std::string_view name_or_path);
 

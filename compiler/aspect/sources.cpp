@@ -1,13 +1,11 @@
 #include "compiler/aspect/sources.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <unordered_map>
 
 #include "compiler/aspect/catalog.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
-#include "compiler/support/real_path.h"
 #include "compiler/support/text.h"
 #include "compiler/yaml/fields.h"
 #include "compiler/yaml/read.h"
@@ -35,15 +33,6 @@ bool is_valid_name(std::string_view name) {
 constexpr Error<std::string> kForeignAspect{"path-outside-project",
                                             "'{}' lies outside the project, and is no .tml file"};
 
-// Errors quote an aspect's lines, and its folder is trusted, so not any file may pass for one.
-bool is_foreign(const std::string& path, std::string_view includer, const Files& files) {
-  if (files.in_memory(path) != nullptr) return false;
-  std::error_code missing;
-  const std::filesystem::path real = std::filesystem::canonical(path, missing);
-  return !missing && real.extension() != kAspectExtension && !lies_under(path, ".") &&
-         !lies_under(path, folder_of(includer));
-}
-
 class SourceReader {
  public:
   SourceReader(std::span<const std::string> folders, Files& files, Diagnostics& diags)
@@ -66,8 +55,7 @@ class SourceReader {
       diags_.report(kTooDeep, asked.span(), kDeepestInclude).help("include them side by side");
       return {};
     }
-    const bool is_users_path = includer.empty() && is_aspect_path(asked.text());
-    if (!is_users_path && is_foreign(*path, includer, files_)) {
+    if (!files_.may_quote(*path)) {
       diags_.report(kForeignAspect, asked.span(), *path).help("copy the aspect into the project");
       return {};
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "compiler/aspect/catalog.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/support/real_path.h"
@@ -49,7 +48,10 @@ bool Embedder::is_allowed(std::string_view path, Span named_at) const {
   // Reading a file that is not there gives the better message.
   if (!fs::exists(path, missing)) return true;
   const auto holds = [&](std::string_view folder) { return lies_under(path, folder); };
-  if (holds(".") || std::ranges::any_of(folders_, holds)) return true;
+  if (holds(".")) return true;
+  // A stranger's file can name an aspect or a library, but cannot widen the project by that.
+  if (!files_->boundary().holds(path)) return false;
+  if (std::ranges::any_of(folders_, holds)) return true;
   if (!named_at.known()) return false;
   const std::string& namer = files_->sources().file(named_at).path;
   return namer.ends_with(kAspectExtension) && holds(folder_of(namer));

@@ -23,7 +23,7 @@ std::vector<std::string> code_files(const std::string& folder, const Files& file
 class Embedder {
  public:
   /// `folders` are the template's and the libraries. The working directory counts too, and so does
-  /// an aspect's folder for the files that it names.
+  /// an aspect's folder for the files that it names. None counts beyond the boundary of `files`.
   Embedder(const Files& files, std::vector<std::string> folders)
       : files_(&files), folders_(std::move(folders)) {}
 

@@ -1,6 +1,6 @@
 #include "compiler/boot/helpers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

@@ -49,12 +49,9 @@ bool mentions_packages(std::string_view text) {
 
 // A file below the program's own folder keeps its place there, so that the program finds it.
 std::string place_beside(const Artifact& program, const Artifact& dependency) {
-  const std::string root = std::string(folder_of(program.path)) + '/';
-  const std::string_view path = dependency.path;
-  if (!program.path.empty() && path.starts_with(root)) return std::string(path.substr(root.size()));
-  const bool is_below_here = root == "./" && !path.empty() && !leaves_folder(path);
-  return is_below_here && !program.path.empty() ? std::string(path)
-                                                : ScriptFiles::name_of(dependency);
+  const auto below = path_below(dependency.path, folder_of(program.path));
+  const bool has_place = below && !program.path.empty() && !dependency.path.empty();
+  return has_place ? std::string(*below) : ScriptFiles::name_of(dependency);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "compiler/cli/progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <condition_variable>

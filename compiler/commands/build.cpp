@@ -1,5 +1,5 @@
 #include "compiler/commands/commands.h"
-#include "compiler/driver/pipeline.h"
+#include "compiler/commands/result.h"
 #include "compiler/driver/run.h"
 #include "compiler/output/write.h"
 #include "compiler/report/summary.h"
@@ -12,7 +12,7 @@ constexpr Failure<> kNoTarget{"no-target", "there is no target to build for"};
 }  // namespace
 
 void run_build(const Options& options, Run& run) {
-  std::optional<Job> job = make_job(options, run);
+  std::optional<Job> job = make_job(options, options.file(), run);
   if (!job) return;
   Compilation& compilation = compile(std::move(*job), Goal::kFiles, run);
   // Only now is it known that the template names none either.
@@ -21,6 +21,7 @@ void run_build(const Options& options, Run& run) {
   if (run.diags.has_errors()) return;
 
   const std::string& root = compilation.job.output;
+  if (!expect_own_place(root, run)) return;
   std::vector<OutputFolder> folders;
   for (TargetResult& result : compilation.results) {
     folders.push_back({std::string(result.target.name.text()), std::move(result.files)});

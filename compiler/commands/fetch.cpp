@@ -7,7 +7,7 @@
 namespace mantus {
 
 void run_fetch(const Options& options, Run& run) {
-  std::optional<Job> job = make_job(options, run);
+  std::optional<Job> job = make_job(options, options.file(), run);
   if (!job) return;
   Vendor vendor(job->load.project_folder, options.update, run.files, run.diags);
   if (run.diags.has_errors()) return;

@@ -28,8 +28,7 @@ std::optional<std::string> draw(std::string_view format, const TargetResult& res
 }  // namespace
 
 void run_graph(const Options& options, Run& run) {
-  const std::optional<Job> job =
-      make_job_for_one_target(options, options.operands.empty() ? "" : options.operands[0], run);
+  const std::optional<Job> job = make_job_for_one_target(options, options.file(), run);
   const TargetResult* result = job ? compile_for_one_target(*job, Goal::kGraph, run) : nullptr;
   if (result == nullptr) return;
   std::optional<std::string> text =

@@ -13,7 +13,7 @@ constexpr Failure<std::string> kInTheWay{"file-in-the-way", "'{}' exists already
 }  // namespace
 
 void run_init(const Options& options, Run& run) {
-  const std::string folder = join_path(".", options.operands.empty() ? "." : options.operands[0]);
+  const std::string folder = join_path(".", options.file());
   const std::string starter = fmt::format("{}/examples/starter", kBuiltinRoot);
   std::vector<OutputFile> files;
   for (const std::string& source : run.files.list(starter)) {

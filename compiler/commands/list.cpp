@@ -54,6 +54,7 @@ class Inventory {
     }
     std::erase_if(asked, [](const Value& aspect) { return !is_aspect_path(aspect.text()); });
     if (is_aspect_path(wanted_)) {
+      run_.files.boundary().add_folder_of(wanted_);
       asked = {Value::string(wanted_)};
       wanted_ = aspect_name_of(wanted_).text();
     }

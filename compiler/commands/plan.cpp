@@ -16,8 +16,7 @@ std::string print(const Plan& plan, std::string_view format, Symbol target) {
 }  // namespace
 
 void run_plan(const Options& options, Run& run) {
-  const std::optional<Job> job =
-      make_job_for_one_target(options, options.operands.empty() ? "" : options.operands[0], run);
+  const std::optional<Job> job = make_job_for_one_target(options, options.file(), run);
   const bool is_native = !options.targets.empty();
   const TargetResult* result =
       job ? compile_for_one_target(*job, is_native ? Goal::kStack : Goal::kGraph, run) : nullptr;

@@ -8,6 +8,8 @@ namespace mantus {
 namespace {
 
 constexpr Failure<std::string> kManyTargets{"too-many-targets", "'{}' shows one target at a time"};
+constexpr Error<std::string_view> kLinkLeaves{
+    "path-outside-project", "a symbolic link leads '{}' out of the project, so nothing is written"};
 
 }  // namespace
 
@@ -27,10 +29,17 @@ const TargetResult* compile_for_one_target(Job job, Goal goal, Run& run) {
   return !results.empty() && results.front().is_sound ? &results.front() : nullptr;
 }
 
+bool expect_own_place(std::string_view path, Run& run) {
+  if (!run.files.boundary().is_led_out(path)) return true;
+  run.diags.report(kLinkLeaves, {}, path)
+      .help("remove the link, or give the place that it leads to with -o");
+  return false;
+}
+
 void deliver(std::string text, const Options& options, Run& run) {
   if (options.output.empty()) {
     run.output = std::move(text);
-  } else {
+  } else if (expect_own_place(options.output, run)) {
     write_file(options.output, text, run.diags);
   }
 }

@@ -1,4 +1,4 @@
-// What the commands that print one result share.
+// What the commands that print or write a result share.
 #pragma once
 
 #include <string>
@@ -12,6 +12,9 @@ std::optional<Job> make_job_for_one_target(const Options& options, std::string_v
 
 /// Null after a report. A result whose checks failed is still given.
 const TargetResult* compile_for_one_target(Job job, Goal goal, Run& run);
+
+/// Whether Mantus may write to `path`. A checkout could hold a link of that name, to anywhere.
+bool expect_own_place(std::string_view path, Run& run);
 
 /// Sends `text` to the file of `-o`, or else to standard output.
 void deliver(std::string text, const Options& options, Run& run);

@@ -1,5 +1,6 @@
 #include "compiler/commands/commands.h"
 #include "compiler/commands/result.h"
+#include "compiler/driver/reopen.h"
 #include "compiler/driver/run.h"
 #include "compiler/driver/woven_file.h"
 #include "compiler/report/summary.h"
@@ -10,10 +11,6 @@ namespace {
 constexpr Error<std::string> kNotWoven{"not-woven", "'{}' is not a woven file"};
 constexpr Error<std::size_t> kWovenTooLarge{
     "file-too-large", "the woven file would be larger than {} MiB, which Mantus cannot open again"};
-
-std::string_view file_of(const Options& options) {
-  return options.operands.empty() ? std::string_view() : options.operands.front();
-}
 
 void deliver_woven(Job job, const Options& options, Run& run) {
   // A project's targets are for `build`. Only -t makes the woven graph that of one target.
@@ -38,12 +35,12 @@ void deliver_woven(Job job, const Options& options, Run& run) {
 }  // namespace
 
 void run_weave(const Options& options, Run& run) {
-  if (std::optional<Job> job = make_job_for_one_target(options, file_of(options), run))
+  if (std::optional<Job> job = make_job_for_one_target(options, options.file(), run))
     deliver_woven(std::move(*job), options, run);
 }
 
 void run_unweave(const Options& options, Run& run) {
-  std::optional<Job> job = make_job_for_one_target(options, file_of(options), run);
+  std::optional<Job> job = make_job_for_one_target(options, options.file(), run);
   if (!job) return;
   job->aspects.clear();
   if (reopen_woven(*job, run.files, run.diags)) {

@@ -145,7 +145,10 @@ Value Facts::describe_file(const Artifact& artifact) {
   if (artifact.path.empty()) return artifact.file;
   Value& described = described_files_[artifact.path];
   if (!described.is_set()) {
-    const auto bytes = files_.read_bytes(artifact.path, artifact.span, already_reported_);
+    const bool is_ours =
+        files_.in_memory(artifact.path) != nullptr || files_.boundary().holds(artifact.path);
+    const auto bytes =
+        is_ours ? files_.read_bytes(artifact.path, artifact.span, already_reported_) : std::nullopt;
     described = Value::string(fmt::format("{} #{}", file_name_of(artifact.path),
                                           sha256(bytes.value_or("")).substr(0, kDigestLength)));
   }

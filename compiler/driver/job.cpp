@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/aspect/catalog.h"
 #include "compiler/driver/options.h"
 #include "compiler/driver/run.h"
 #include "compiler/project/project.h"
@@ -23,6 +24,8 @@ constexpr Failure<std::string> kNoProject{"no-project",
                                           "the stage '{}' needs a project file, and there is none"};
 constexpr Warning<Symbol, Symbol, std::string> kSharedState{
     "stages-share-state", "the stages '{}' and '{}' share '{}', so applying one undoes the other"};
+constexpr Error<Symbol, Symbol, std::string> kSharedByDefault{kSharedState.code,
+                                                              kSharedState.format};
 
 struct Halves {
   std::string_view before;
@@ -75,9 +78,9 @@ std::string find_project(std::string_view file, std::string_view stage, const Fi
 }
 
 void report_shared_state(const Project& project, const Layer& stage, const Job& job, Run& run) {
+  const std::string usual = project.top.output.empty() ? Job().output : project.top.output;
   const auto other = std::ranges::find_if(project.stages, [&](const Layer& each) {
-    return &each != &stage && (each.output.empty() ? project.top.output : each.output) ==
-                                  (stage.output.empty() ? project.top.output : stage.output);
+    return &each != &stage && (each.output.empty() ? usual : each.output) == job.output;
   });
   if (other == project.stages.end()) return;
   std::error_code absent;
@@ -86,8 +89,16 @@ void report_shared_state(const Project& project, const Layer& stage, const Job& 
     states.insert((folder.path() / "terraform.tfstate").string());
   for (const std::string& state : states) {
     if (!run.files.is_file(state)) continue;
-    run.diags.report(kSharedState, {}, stage.stage, other->stage, state)
-        .help(fmt::format("give each stage an 'output' of its own in {}", project.path));
+    // Only a stage that names the folder itself may be meant to take over what is deployed.
+    if (stage.output.empty()) {
+      run.diags.report(kSharedByDefault, {}, stage.stage, other->stage, state)
+          .help(fmt::format("give each stage but the deployed one an 'output' of its own in {}; "
+                            "or, to change that deployment, pass -o {}",
+                            project.path, job.output));
+    } else {
+      run.diags.report(kSharedState, {}, stage.stage, other->stage, state)
+          .help(fmt::format("give each stage an 'output' of its own in {}", project.path));
+    }
   }
 }
 
@@ -117,8 +128,20 @@ void add_project(Job& job, const Options& options, Run& run) {
     report_shared_state(*project, *stage, job, run);
 }
 
+void add_named_places(std::string_view file, const Options& options, Files& files) {
+  if (files.is_folder(file)) {
+    files.boundary().add(file);
+  } else {
+    files.boundary().add_folder_of(file);
+  }
+  for (const std::string& aspect : options.aspects) {
+    if (is_aspect_path(aspect)) files.boundary().add_folder_of(aspect);
+  }
+}
+
 void add_inputs(Job& job, const Options& options, Run& run) {
   for (const std::string& path : options.input_files) {
+    run.files.boundary().add_file(path);
     const Value file = read_yaml(path, {}, run.files, run.diags);
     if (expect_kind(file, Value::Kind::kMap, "a file of inputs", run.diags)) {
       job.inputs = overlay_entries(job.inputs, file);
@@ -158,6 +181,7 @@ void add_load_options(LoadOptions& load, const Options& options, Run& run) {
       run.diags.report(kNoLibrary, {}, folder).help("-L names a folder of TOSCA and TML files");
     }
     const std::string path = join_path(".", folder);
+    run.files.boundary().add(path);
     if (std::ranges::count(load.libraries, path) == 0) load.libraries.push_back(path);
   }
   for (const std::string& argument : options.import_map) {
@@ -165,6 +189,7 @@ void add_load_options(LoadOptions& load, const Options& options, Run& run) {
       std::erase_if(load.import_map,
                     [&](const ImportMapping& old) { return old.url_prefix == mapping->before; });
       load.import_map.push_back({std::string(mapping->before), std::string(mapping->after)});
+      run.files.boundary().add(mapping->after);
     } else {
       run.diags.report(kBadArgument, {}, "--import-map", "URL_PREFIX=DIR")
           .help("as in --import-map https://example.com/types=vendor/types");
@@ -175,6 +200,7 @@ void add_load_options(LoadOptions& load, const Options& options, Run& run) {
 std::optional<Job> make_job(const Options& options, std::string_view file, Run& run) {
   const std::size_t errors_before = run.diags.error_count();
   Job job{.file = std::string(file), .stage = options.stage, .profile = options.profile};
+  add_named_places(file, options, run.files);
   add_project(job, options, run);
   if (!options.targets.empty()) job.targets.clear();
   for (const std::string& target : options.targets) job.targets.push_back(Value::string(target));
@@ -186,10 +212,6 @@ std::optional<Job> make_job(const Options& options, std::string_view file, Run& 
   add_load_options(job.load, options, run);
   if (run.diags.error_count() != errors_before) return std::nullopt;
   return job;
-}
-
-std::optional<Job> make_job(const Options& options, Run& run) {
-  return make_job(options, options.operands.empty() ? "" : options.operands.front(), run);
 }
 
 }  // namespace mantus

@@ -33,15 +33,12 @@ struct Job {
   bool strict = false;
 };
 
-/// Adds what `-L` and `--import-map` say.
+/// Adds what `-L` and `--import-map` say, and widens the boundary by their folders.
 void add_load_options(LoadOptions& load, const Options& options, Run& run);
 
 /// The job that `options` ask for on `file`: a template, a project file, or empty for the project
 /// in the working directory. Flags win over the stage, and the stage over the top of the project
-/// file. Nothing after a report.
+/// file. What the user named widens the boundary of the run's files. Nothing after a report.
 std::optional<Job> make_job(const Options& options, std::string_view file, Run& run);
-
-/// The same for the first operand.
-std::optional<Job> make_job(const Options& options, Run& run);
 
 }  // namespace mantus

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace mantus {
@@ -31,6 +32,9 @@ struct Options {
   bool strict = false;
   bool update = false;
   bool timings = false;
+
+  /// The first operand. Empty stands for the project in the working directory.
+  std::string_view file() const { return operands.empty() ? std::string_view() : operands.front(); }
 };
 
 }  // namespace mantus

@@ -1,14 +1,15 @@
 #include "compiler/driver/pipeline.h"
 
 #include <algorithm>
-#include <map>
 
 #include "backends/registry.h"
 #include "compiler/check/native_edits.h"
 #include "compiler/check/native_types.h"
+#include "compiler/driver/library_files.h"
+#include "compiler/driver/reopen.h"
 #include "compiler/driver/run.h"
+#include "compiler/driver/target_reports.h"
 #include "compiler/driver/weaving.h"
-#include "compiler/driver/woven_file.h"
 #include "compiler/fuse/fuse.h"
 #include "compiler/fuse/replaced.h"
 #include "compiler/gaml/architecture.h"
@@ -120,7 +121,7 @@ const Target* target_named(const Value& name, Diagnostics& diags) {
   if (target != nullptr) return target;
   (name.span().known() ? diags.report(kUnknownTarget, name.span(), name.text())
                        : diags.report(kUnknownTargetFlag, {}, name.text()))
-      .help("`mantus list targets` shows them")
+      .help("'mantus list targets' shows them")
       .suggest(name.text(), target_names);
   return nullptr;
 }
@@ -175,30 +176,6 @@ void take_default_targets(Compilation& compilation, Goal goal) {
   if (goal == Goal::kStack && !targets.empty()) targets.resize(1);
 }
 
-// A property that several targets leave unread gets the same words from each, naming them all, so
-// that one warning is left once repeats are dropped.
-void merge_reports(std::span<Diagnostics> reports, std::span<const TargetId> targets,
-                   Diagnostics& diags) {
-  const auto is_unread = [](const Diagnostic& each) { return each.code == "unused-property"; };
-  const auto key_of = [](const Diagnostic& each) {
-    return std::pair(each.span, each.message.substr(0, each.message.rfind(" target '")));
-  };
-  std::map<std::pair<Span, std::string>, std::vector<Symbol>> missed;
-  for (std::size_t i = 0; i < reports.size(); ++i) {
-    for (const Diagnostic& each : reports[i].all()) {
-      if (!is_unread(each)) continue;
-      std::vector<Symbol>& names = missed[key_of(each)];
-      if (names.empty() || names.back() != targets[i].name) names.push_back(targets[i].name);
-    }
-  }
-  const Diagnostics::Context context(diags, [&](Diagnostic& each) {
-    if (!is_unread(each)) return;
-    const auto& [key, names] = *missed.find(key_of(each));
-    if (names.size() > 1) each.message = key.second + " targets " + quoted_list(names);
-  });
-  for (Diagnostics& report : reports) diags.merge(std::move(report));
-}
-
 void run_passes(Compilation& compilation, Goal goal, Timings& timings, Diagnostics& diags) {
   const Job& job = compilation.job;
   std::vector<TargetId> targets = find_targets(job, diags);
@@ -210,6 +187,7 @@ void run_passes(Compilation& compilation, Goal goal, Timings& timings, Diagnosti
     take_default_targets(compilation, goal);
     targets = find_targets(job, diags);
   }
+  check_library_files(job.load.libraries, compilation.loader.files(), diags);
   compilation.substitutions = std::make_unique<Substitutions>(
       compilation.loader, *compilation.document,
       [&compilation](const TargetId& target) { return types_with_rules(target, compilation); });
@@ -235,12 +213,19 @@ void run_passes(Compilation& compilation, Goal goal, Timings& timings, Diagnosti
   parallel_for(results.size(), [&](std::size_t i) {
     TargetPasses(compilation, results[i], timings, reports[i]).run(goal);
   });
-  merge_reports(reports, targets, diags);
+  merge_target_reports(reports, targets, diags);
   report_failures(compilation, false, diags);
   report_idle_settings(compilation, goal, diags);
 }
 
 }  // namespace
+
+std::vector<std::string> trusted_folders(const Compilation& compilation) {
+  std::vector<std::string> folders{std::string(folder_of(compilation.document->path))};
+  for (const Aspect& aspect : compilation.aspects.aspects)
+    folders.emplace_back(folder_of(aspect.path));
+  return folders;
+}
 
 Compilation& compile(Job job, Goal goal, Run& run) {
   Diagnostics diags;

@@ -53,6 +53,9 @@ struct Compilation {
   std::vector<TargetResult> results;
 };
 
+/// The folders whose files may be copied into the output, besides the libraries.
+std::vector<std::string> trusted_folders(const Compilation& compilation);
+
 /// Writes nothing. It has succeeded when it has added no error to the run's diagnostics.
 Compilation& compile(Job job, Goal goal, Run& run);
 

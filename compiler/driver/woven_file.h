@@ -1,4 +1,5 @@
-// Between a job and a woven file, in both directions.
+// From a compilation to a woven file: its graph as TOSCA, and a journal of all that it was made
+// from.
 #pragma once
 
 #include <string>
@@ -7,23 +8,7 @@
 
 namespace mantus {
 
-/// If the job's file is woven, turns the job into that of its journal, plus what it asked for
-/// itself. The journal's files appear under the woven file's path. Returns whether it was woven.
-bool reopen_woven(Job& job, Files& files, Diagnostics& diags);
-
-/// Takes aspects out of a reopened job, with the settings that nothing needs any more. None stands
-/// for all of them.
-void take_out_aspects(Job& job, std::span<const std::string> names, Files& files,
-                      Diagnostics& diags);
-
-/// For a reopened job: reports output that holds the stand-in for a secret. That happens where no
-/// type marks the place as secret, as in a native field.
-void report_lost_secrets(const Compilation& compilation, Diagnostics& diags);
-
 /// The woven file of a compilation that has succeeded for one target, or for none.
 std::string print_woven_file(Compilation& compilation, Diagnostics& diags);
-
-/// The folders whose files may be copied into the output, besides the libraries.
-std::vector<std::string> trusted_folders(const Compilation& compilation);
 
 }  // namespace mantus

@@ -41,6 +41,7 @@ std::string table_row(std::string_view root, std::string_view name, Files& files
 int embed(const std::vector<std::string>& arguments) {
   const Arena arena;
   Files files;
+  files.boundary().add(arguments.at(1));
   Diagnostics diags;
   std::string rows;
   for (std::size_t i = 2; i < arguments.size(); ++i) {

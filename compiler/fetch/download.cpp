@@ -5,9 +5,9 @@
 #include <array>
 #include <memory>
 
-#include "compiler/load/shared_library.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
+#include "compiler/support/shared_library.h"
 
 namespace mantus {
 namespace {

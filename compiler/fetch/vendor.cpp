@@ -1,7 +1,6 @@
 #include "compiler/fetch/vendor.h"
 
 #include <array>
-#include <filesystem>
 
 #include "compiler/fetch/download.h"
 #include "compiler/output/write.h"
@@ -63,14 +62,11 @@ std::optional<std::string> Vendor::obtain(const std::string& url, Span span) {
 
 std::string Vendor::commit() {
   if (diags_.has_errors()) return {};
-  for (const auto& [path, content] : downloaded_) {
-    std::error_code reported_by_the_write;
-    std::filesystem::create_directories(folder_of(path), reported_by_the_write);
-    if (!write_file(path, content, diags_)) return {};
-  }
-  if (!downloaded_.empty() &&
-      !write_file(join_path(lock_.folder, LockFile::kName), lock_.text(), diags_))
-    return {};
+  // Each takes the place of a link of its name, which could lead to any file of the project.
+  std::vector<OutputFile> files;
+  for (const auto& [path, content] : downloaded_) files.push_back({path, std::string(content)});
+  if (!files.empty()) files.push_back({join_path(lock_.folder, LockFile::kName), lock_.text()});
+  if (!write_files(files, diags_)) return {};
   return fmt::format("URL imports: {} downloaded, {} already here\n", downloaded_.size(),
                      seen_.size() - downloaded_.size());
 }

@@ -10,10 +10,10 @@
 #include <memory>
 #include <vector>
 
-#include "compiler/load/shared_library.h"
 #include "compiler/support/arena.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
+#include "compiler/support/shared_library.h"
 
 namespace mantus::tosca {
 namespace {
@@ -83,8 +83,7 @@ class Unpacker {
     std::string name = written;
     std::ranges::replace(name, '\\', '/');
     name = join_path(".", name);
-    if (name.starts_with('/') || name == ".." || name.starts_with("../"))
-      return refuse(written, "leaves the archive");
+    if (leaves_folder(name)) return refuse(written, "leaves the archive");
     const auto kind = MANTUS_FUNCTION(library_, archive_entry_filetype)(entry);
     if (kind == AE_IFDIR) return true;
     if (kind != AE_IFREG || MANTUS_FUNCTION(library_, archive_entry_hardlink)(entry) != nullptr) {

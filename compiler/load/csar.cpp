@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compiler/load/archive.h"
-#include "compiler/load/imports.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
@@ -72,7 +71,7 @@ std::optional<Csar> read_meta(const std::string& path, const std::string& meta, 
   paths.emplace_back(unquoted(*entry));
   for (std::string& name : paths) {
     const std::string inside = join_path(".", "./" + name);
-    if (inside.starts_with("..") || !files.is_file(join_path(path, inside))) {
+    if (leaves_folder(inside) || !files.is_file(join_path(path, inside))) {
       return refuse(
           path, start, fmt::format("it holds no '{}'", name),
           &name == &paths.back() ? "correct 'Entry-Definitions'" : "correct 'Other-Definitions'",

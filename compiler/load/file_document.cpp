@@ -62,10 +62,7 @@ class Gatherer {
 
 Text Surroundings::package_of(Text path) const {
   for (const std::string& root : packages) {
-    const bool inside =
-        root == "." ? !path.starts_with("../") && !path.starts_with('/') && !is_builtin(path)
-                    : path.starts_with(root + '/');
-    if (inside) return root;
+    if (path_below(path, root)) return root;
   }
   return {};
 }

@@ -5,7 +5,6 @@
 
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
-#include "compiler/support/real_path.h"
 #include "compiler/support/text.h"
 #include "compiler/types/grammar.h"
 #include "compiler/types/operations.h"
@@ -59,20 +58,6 @@ bool defines_profile(Text text, Text name) {
     return value == name || (value.size() == name.size() + 2 && value.substr(1).starts_with(name) &&
                              (value[0] == '"' || value[0] == '\''));
   });
-}
-
-// Errors quote a file's lines, so importing `~/.netrc` would print it; and a device may never end.
-bool is_foreign(const std::string& path, Text root, const LoadOptions& options,
-                const Files& files) {
-  std::error_code missing;
-  const auto holds = [&](Text folder) { return lies_under(path, folder); };
-  if (files.in_memory(path) != nullptr || !std::filesystem::exists(path, missing) || holds(root) ||
-      holds(".") || std::ranges::any_of(options.libraries, holds)) {
-    return false;
-  }
-  Diagnostics unused;
-  const Text text = files.is_file(path) ? files.read_bytes(path, {}, unused).value_or("") : "";
-  return text.find("tosca_definitions_version") == Text::npos;
 }
 
 // The files beside `path`, and the `profile.yaml` of each folder beside it.
@@ -158,7 +143,7 @@ std::optional<ImportTarget> ImportFinder::find(const Value& item, const FileDocu
         .help("add the file to the CSAR");
     return std::nullopt;
   }
-  if (is_foreign(target.path, root, options_, files_)) {
+  if (!files_.may_quote(target.path)) {
     diags.report(kForeignImport, target.span, file.text())
         .help("start it with 'tosca_definitions_version', or name its folder with -L");
     return std::nullopt;
@@ -197,7 +182,7 @@ std::optional<std::string> ImportFinder::find_url(const std::string& url, Span s
   }
   if (best != nullptr) {
     const std::string rest = join_path(".", "./" + url.substr(best->url_prefix.size()));
-    if (!rest.starts_with("..")) return join_path(best->folder, rest);
+    if (!leaves_folder(rest)) return join_path(best->folder, rest);
     diags.report(kImportEscapes, span, url, "the folder that it is mapped to")
         .help("write the URL without '..'");
     return std::nullopt;

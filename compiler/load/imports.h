@@ -20,10 +20,6 @@ struct ImportTarget {
 /// Whether `profile` names the Simple Profile's port to TOSCA 2.0.
 bool names_simple_profile(std::string_view profile);
 
-inline bool is_yaml_file(std::string_view path) {
-  return path.ends_with(".yaml") || path.ends_with(".yml");
-}
-
 class ImportFinder {
  public:
   ImportFinder(Files& files, const LoadOptions& options) : files_(files), options_(options) {}

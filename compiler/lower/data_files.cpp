@@ -17,7 +17,7 @@ std::vector<std::string> yaml_files_in(std::span<const std::string> folders, con
   for (const std::string& folder : folders) {
     if (!files.is_folder(folder)) continue;
     for (std::string& path : files.list(folder)) {
-      if (path.ends_with(".yaml") || path.ends_with(".yml")) paths.push_back(std::move(path));
+      if (is_yaml_file(path)) paths.push_back(std::move(path));
     }
   }
   return paths;

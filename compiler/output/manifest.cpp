@@ -1,9 +1,10 @@
 #include "compiler/output/manifest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "compiler/support/files.h"
 #include "compiler/support/text.h"
 
 namespace mantus {
@@ -38,10 +39,7 @@ std::string print_manifest(const Manifest& manifest) {
 }
 
 bool stays_below(std::string_view path) {
-  const auto leaves = [](std::string_view part) {
-    return part.empty() || part == "." || part == "..";
-  };
-  return !path.empty() && std::ranges::none_of(split(path, "/"), leaves) &&
+  return path == join_path(".", path) && path != "." && !leaves_folder(path) &&
          std::ranges::none_of(path, [](unsigned char c) { return c < ' '; });
 }
 

@@ -1,7 +1,6 @@
 #include "compiler/project/project.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "compiler/aspect/catalog.h"
 #include "compiler/aspect/sources.h"
@@ -28,20 +27,10 @@ constexpr Text kLayerKeys[] = {"description", "targets", "aspects", "inputs",
                                "limits",      "waivers", "output",  "strict"};
 constexpr Text kTopKeys[] = {"version", "template", "libraries", "import_map", "stages"};
 
-// The top of the Git checkout that holds `folder`, or else `folder` itself.
-std::string checkout_of(Text folder) {
-  std::error_code error;
-  std::filesystem::path above = std::filesystem::canonical(folder, error);
-  for (; above.has_relative_path(); above = above.parent_path()) {
-    if (std::filesystem::exists(above / ".git", error)) return above.string();
-  }
-  return std::string(folder);
-}
-
 class ProjectReader {
  public:
-  ProjectReader(Text path, Files& files, Diagnostics& diags)
-      : path_(path), folder_(folder_of(path)), files_(files), diags_(diags) {}
+  ProjectReader(Text path, Text checkout, Files& files, Diagnostics& diags)
+      : path_(path), folder_(folder_of(path)), checkout_(checkout), files_(files), diags_(diags) {}
 
   Project read(const Value& root) {
     conceal_secrets(root);
@@ -83,10 +72,7 @@ class ProjectReader {
 
   // A project may come from a stranger, and its paths decide what is embedded and where it goes.
   bool expect_inside(Text path, Span span) {
-    if (lies_under(path, folder_) || lies_under(path, ".") ||
-        lies_under(path, checkout_of(folder_))) {
-      return true;
-    }
+    if (lies_under(path, checkout_) || lies_under(path, ".")) return true;
     diags_.report(kOutside, span, path)
         .help("give it on the command line instead, or run Mantus in a folder that holds it");
     return false;
@@ -153,6 +139,7 @@ class ProjectReader {
 
   Text path_;
   Text folder_;
+  Text checkout_;
   Files& files_;
   Diagnostics& diags_;
 };
@@ -169,13 +156,14 @@ std::string project_file_at(Text path, const Files& files) {
 
 std::optional<Project> read_project(Text path, Files& files, Diagnostics& diags) {
   const std::size_t errors_before = diags.error_count();
+  const std::string checkout = files.boundary().add_checkout_of(folder_of(path));
   const Value root = read_yaml(path, {}, files, diags);
   if (root.is_invalid()) return std::nullopt;
   if (const Value& version = root["version"]; version.is_set() && version.text() != "1") {
     diags.report(kNewerProject, version.span(), version).help("use a newer Mantus");
     return std::nullopt;
   }
-  Project project = ProjectReader(path, files, diags).read(root);
+  Project project = ProjectReader(path, checkout, files, diags).read(root);
   if (diags.error_count() != errors_before) return std::nullopt;
   return project;
 }

@@ -43,7 +43,7 @@ struct Project {
 /// Empty when it is neither.
 std::string project_file_at(std::string_view path, const Files& files);
 
-/// Nothing after a report.
+/// It widens the boundary of `files` by the project's checkout. Nothing after a report.
 std::optional<Project> read_project(std::string_view path, Files& files, Diagnostics& diags);
 
 /// Null after a report.

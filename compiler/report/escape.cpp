@@ -1,6 +1,6 @@
 #include "compiler/report/escape.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8.h>
 
 #include <iterator>

@@ -4,7 +4,7 @@
 //   diags.report(kUnknownNode, span, name).suggest(name.text(), [&] { return node_names(); });
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <deque>
@@ -66,8 +66,7 @@ class Diagnostics {
   template <Severity kSeverity, typename... Args>
   Diagnostic& report(const Message<kSeverity, Args...>& message, Span span,
                      const std::type_identity_t<Args>&... args) {
-    return add(kSeverity, message.code, span,
-               fmt::vformat(message.format, fmt::make_format_args(args...)));
+    return add(kSeverity, message.code, span, fmt::format(message.format, args...));
   }
 
   /// Moves another collection's diagnostics here.

@@ -24,6 +24,8 @@ constexpr Failure<std::string_view, std::string> kUnreadableArgument{"unreadable
                                                                      "cannot read '{}': {}"};
 constexpr Error<std::string_view, std::size_t> kFileTooLarge{"file-too-large",
                                                              "'{}' is larger than {} MiB"};
+constexpr Error<std::string_view> kBeyondBoundary{
+    "path-outside-project", "'{}' leads out of the project, so it is not read"};
 constexpr Error<std::string_view> kNotUtf8{"not-utf8", "'{}' is not UTF-8 text"};
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
@@ -50,6 +52,15 @@ std::vector<Symbol> names_beside(std::string_view path) {
     }
   }
   return names;
+}
+
+// As a key, and not as a word in a shell's history or a log.
+bool declares_tosca_version(std::string_view text) {
+  constexpr std::string_view kKey = "tosca_definitions_version";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  return std::ranges::any_of(split(text, "\n"), [&](std::string_view line) {
+    return line.substr(std::min(line.find_first_not_of(" {\"'"), line.size())).starts_with(kKey);
+  });
 }
 
 }  // namespace
@@ -112,7 +123,7 @@ std::optional<std::string_view> Files::read_bytes(std::string_view path, Span wa
                              ? diags.report(kUnreadableFile, wanted_at, path, error.message())
                              : diags.report(kUnreadableArgument, {}, path, error.message());
     report.help("check the path and the file's permissions");
-    if (error == std::errc::no_such_file_or_directory) {
+    if (error == std::errc::no_such_file_or_directory && boundary_.holds(path)) {
       report.suggest(file_name_of(path), [&] { return names_beside(path); });
     }
     return std::nullopt;
@@ -125,7 +136,22 @@ std::optional<std::string_view> Files::read_bytes(std::string_view path, Span wa
   return bytes;
 }
 
+bool Files::may_quote(std::string_view path) const {
+  std::error_code error;
+  // Reading a file that is not there gives the better message.
+  if (in_memory(path) != nullptr || boundary_.holds(path) || !fs::exists(path, error)) return true;
+  if (!fs::is_regular_file(path, error)) return false;
+  std::string_view bytes;
+  return fs::canonical(path, error).extension() == kAspectExtension ||
+         (!read_from_disk(std::string(path), bytes) && declares_tosca_version(bytes));
+}
+
 const SourceFile* Files::read_text(std::string_view path, Span wanted_at, Diagnostics& diags) {
+  if (!may_quote(path)) {
+    diags.report(kBeyondBoundary, wanted_at, path)
+        .help("copy the file into the project, or give its real path on the command line");
+    return nullptr;
+  }
   const std::optional<std::string_view> bytes = read_bytes(path, wanted_at, diags);
   if (!bytes) return nullptr;
   std::string_view text = *bytes;
@@ -149,6 +175,14 @@ std::string join_path(std::string_view folder, std::string_view relative) {
   std::string path = (fs::path(folder) / relative).lexically_normal().generic_string();
   if (path.size() > 1 && path.ends_with('/')) path.pop_back();
   return path;
+}
+
+std::optional<std::string_view> path_below(std::string_view path, std::string_view folder) {
+  if (folder == ".")
+    return leaves_folder(path) || is_builtin(path) ? std::nullopt : std::optional(path);
+  if (!path.starts_with(folder) || !path.substr(folder.size()).starts_with('/'))
+    return std::nullopt;
+  return path.substr(folder.size() + 1);
 }
 
 std::string_view folder_of(std::string_view path) {

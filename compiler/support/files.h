@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/support/boundary.h"
 #include "compiler/support/source.h"
 
 namespace mantus {
@@ -20,6 +21,7 @@ class Diagnostics;
 /// The built-in library's root: `<mantus>/stdlib/...`, `<mantus>/aspects/...`,
 /// `<mantus>/backends/...`.
 inline constexpr std::string_view kBuiltinRoot = "<mantus>";
+inline constexpr std::string_view kAspectExtension = ".tml";
 inline constexpr std::size_t kLargestFile = std::size_t{64} * 1024 * 1024;
 
 struct MemoryFile {
@@ -47,14 +49,22 @@ class Files {
                                              Diagnostics& diags) const;
 
   /// A UTF-8 file, without a byte order mark and with `\n` line ends, added to the sources.
+  /// It refuses one that may not be quoted.
   const SourceFile* read_text(std::string_view path, Span wanted_at, Diagnostics& diags);
 
+  /// Messages quote the lines of a source. So a file beyond the boundary can be one only if it is
+  /// plainly meant for Mantus: a TOSCA file or an aspect, and not `~/.netrc` or a device.
+  bool may_quote(std::string_view path) const;
+
+  Boundary& boundary() { return boundary_; }
+  const Boundary& boundary() const { return boundary_; }
   SourceManager& sources() { return sources_; }
   const SourceManager& sources() const { return sources_; }
 
  private:
   mutable std::mutex mutex_;
   std::map<std::string_view, MemoryFile> mounted_;
+  Boundary boundary_;
   SourceManager sources_;
 };
 
@@ -65,7 +75,12 @@ std::string_view folder_of(std::string_view path);
 std::string_view file_name_of(std::string_view path);
 /// Whether a path that `join_path` has tidied starts outside the folder that it is seen from.
 inline bool leaves_folder(std::string_view path) {
-  return path.starts_with('/') || path.starts_with("..");
+  return path.starts_with('/') || path.starts_with("../") || path == "..";
+}
+/// What follows `folder` in `path`, when both are tidied and the path is spelt as lying in it.
+std::optional<std::string_view> path_below(std::string_view path, std::string_view folder);
+inline bool is_yaml_file(std::string_view path) {
+  return path.ends_with(".yaml") || path.ends_with(".yml");
 }
 inline bool is_builtin(std::string_view path) { return path.starts_with(kBuiltinRoot); }
 

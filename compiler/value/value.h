@@ -2,7 +2,7 @@
 // and the body of a native resource, so no pass converts between them.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <initializer_list>

@@ -12,7 +12,7 @@
 // but never its `[exit N]` line, so that an update cannot bless a new failure.
 // MANTUS_GOLDEN=TEXT runs only the cases whose path holds TEXT.
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <string>

@@ -1,6 +1,6 @@
 #include "tests/support/scratch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <cstdio>

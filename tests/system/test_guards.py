@@ -46,6 +46,12 @@ class Paths(Case):
             link.symlink_to(f"../private/{name}")
         return (f"../private/{name}", str(self.folder / "private" / name), f"door/{name}", link.name)
 
+    def link(self, name, goal):
+        link = self.project / name
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(self.folder / goal)
+        return link
+
     def refuses(self, code, *words):
         before = snapshot(self.folder)
         done = self.mantus(*words, cwd=self.project, status=1)
@@ -126,6 +132,89 @@ class Paths(Case):
                 self.write("project/mantus.yaml", json.dumps({"template": "main.yaml", "targets": ["hot"]} | keys))
                 with self.subTest(keys):
                     self.refuses("path-outside-project", "build")
+
+    def test_an_included_aspect_brings_no_folder(self):
+        self.write("private/any.tml", "description: Nothing.\n")
+        self.write("project/main.yaml", template(hosted("../private/key.sh")))
+        for path in self.ways_to("any.tml"):
+            self.write("project/a.tml", json.dumps({"include": [path]}))
+            self.mantus("check", "main.yaml", "-a", "a.tml", cwd=self.project)
+            self.refuses("file-outside-project", "build", "main.yaml", "-a", "a.tml", "-t", "hot")
+        self.mantus("build", "main.yaml", "-a", "a.tml", "-L", "../private", "-t", "hot", cwd=self.project)
+
+    def test_a_linked_folder_of_aspects_brings_no_folder(self):
+        self.write("private/any.tml", "description: Nothing.\n")
+        self.write("project/main.yaml", template(hosted("../private/key.sh")))
+        self.link("library/aspects", "private")
+        self.refuses("file-outside-project", "build", "main.yaml", "-L", "library", "-a", "any", "-t", "hot")
+
+    def test_no_link_gets_a_foreign_file_quoted(self):
+        self.write("project/url.yaml", template({}, imports=["https://types.example/a.yaml"]))
+        self.write("private/TOSCA.meta", f"{CANARY}\n")
+        build = ("build", "main.yaml", "-L", "library", "-t", "hot")
+        for name, goal, words in (
+                ("mantus.yaml", "key.yaml", ("build",)), ("mantus.yaml", "key.yaml", ("list",)),
+                ("mantus.lock", "key.yaml", ("check", "url.yaml")),
+                ("site.yaml", "key.yaml", ("check", "site.yaml")),
+                ("a.tml", "key.yaml", ("check", "main.yaml", "-a", "a.tml")),
+                ("inputs.yaml", "key.sh", ("check", "main.yaml", "--inputs", "inputs.yaml")),
+                ("a.test.yaml", "key.yaml", ("test",)),
+                ("library/mappings/a.yaml", "key.yaml", build), ("library/mappings", "", build),
+                ("library/catalogs/a.yaml", "key.yaml", build),
+                ("library/a.tml", "key.yaml", ("list", "aspects", "-L", "library")),
+                ("package/TOSCA-Metadata", "", ("check", "package")),
+                ("package/a.yaml", "key.yaml", ("check", "package")),
+                ("vendor/a.yaml", "key.yaml", ("check", "url.yaml", "--import-map", "https://types.example/=vendor"))):
+            with self.subTest(name=name, words=words):
+                link = self.link(name, f"private/{goal}")
+                try:
+                    self.refuses("path-outside-project", *words)
+                finally:
+                    link.unlink()
+                    if link.parent != self.project:
+                        link.parent.rmdir()
+
+    def test_a_file_is_no_template_for_mentioning_tosca(self):
+        self.write("private/history", f"{CANARY}: grep tosca_definitions_version\n")
+        self.write("project/main.yaml", template({}, imports=["../private/history"]))
+        self.refuses("import-escapes", "check", "main.yaml")
+
+    def test_a_test_names_nothing_outside(self):
+        for code, keys in (("path-outside-project", {"template": "../private/key.yaml"}),
+                           ("file-outside-project", {"libraries": ["../private"]})):
+            self.write("project/main.yaml", template(hosted("../private/key.sh")))
+            self.write("project/a.test.yaml", json.dumps({"template": "main.yaml", "target": "hot", "expect": ["true"]} | keys))
+            self.refuses(code, "test")
+
+    def test_what_the_user_names_is_read_wherever_it_is(self):
+        self.write("project/main.yaml", template({}, {"inputs": {"size": {"type": "integer"}}}))
+        inputs = self.write("private/inputs.yaml", "size: 3\n")
+        self.mantus("check", "main.yaml", "--inputs", inputs, cwd=self.project)
+        self.mantus("check", "main.yaml", "--inputs", "/dev/stdin", input="size: 3\n", cwd=self.project)
+        self.write("project/main.yaml", template({}, imports=["../private/key.yaml"]))
+        self.refuses("import-escapes", "check", "main.yaml", "--inputs", inputs)
+
+    def test_links_within_the_project_work(self):
+        self.write("project/settings/real.yaml", "{ template: main.yaml, targets: [hot] }")
+        (self.project / "built").mkdir()
+        self.link("mantus.yaml", "project/settings/real.yaml")
+        self.link("out", "project/built")
+        self.mantus("build", cwd=self.project)
+        self.assertTrue((self.project / "built/hot/main.yaml").is_file())
+
+    def test_no_link_leads_the_output_away(self):
+        self.link("out", "private")
+        self.link("graph.dot", "private/key.sh")
+        for more in ((), ("-o", "out"), ("-o", "out/ci"), ("-o", self.project / "out"), ("-L", "../private")):
+            self.refuses("path-outside-project", "build", "main.yaml", "-t", "hot", *more)
+        self.refuses("path-outside-project", "graph", "main.yaml", "-o", "graph.dot")
+        self.mantus("build", "main.yaml", "-t", "hot", "-o", "../private", cwd=self.project)
+
+    def test_a_name_may_start_with_two_dots(self):
+        self.write("package/..main.yaml", template({}, imports=["https://types.example/..types.yaml"]))
+        self.write("package/TOSCA-Metadata/TOSCA.meta", "Entry-Definitions: ..main.yaml\n")
+        self.write("vendor/..types.yaml", "tosca_definitions_version: tosca_simple_yaml_1_3\n")
+        self.mantus("check", "package", "--import-map", "https://types.example/=vendor")
 
     def test_a_project_file_may_name_all_of_its_checkout(self):
         (self.folder / ".git").mkdir()

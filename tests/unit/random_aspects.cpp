@@ -1,6 +1,6 @@
 #include "tests/unit/random_aspects.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compiler/support/text.h"
 

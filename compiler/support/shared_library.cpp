@@ -1,4 +1,4 @@
-#include "compiler/load/shared_library.h"
+#include "compiler/support/shared_library.h"
 
 #include "compiler/support/diagnostics.h"
 
