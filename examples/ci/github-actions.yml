@@ -38,6 +38,8 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+        with:
+          persist-credentials: false  # A template can copy any file of the checkout into its output.
       - uses: actions/download-artifact@v4
         with:
           name: mantus
@@ -59,6 +61,8 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v4
         with:
           name: mantus
@@ -73,6 +77,7 @@ jobs:
         with:
           ref: ${{ github.event.pull_request.base.sha }}
           path: base
+          persist-credentials: false
       - name: Show what this pull request changes in production
         if: hashFiles('base/mantus.yaml') != ''
         run: mantus diff base . -s production --format markdown >>"$GITHUB_STEP_SUMMARY"
