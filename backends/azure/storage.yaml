@@ -9,6 +9,16 @@ functions:
     - /dev/disk/azure/scsi1/lun${lun_of(attachment)}
     - /dev/disk/azure/data/by-lun/${lun_of(attachment)}
   container_name(text): "size(text) < 3 ? text + '-data' : text"
+  storage_account(n, takes_keys):
+    name: ${substring(replace(slug(id(n), 63), '-', ''), 0, 12)}${world_hash(n)}
+    resource_group_name: ${group_name()}
+    location: ${location()}
+    account_tier: Standard
+    account_replication_type: LRS
+    min_tls_version: TLS1_2
+    allow_nested_items_to_be_public: false
+    shared_access_key_enabled: ${takes_keys}
+    tags: ${tags_of(n)}
 
 rules:
   volume:
@@ -66,16 +76,7 @@ rules:
     resources:
       account:
         type: azurerm_storage_account
-        properties:
-          name: ${substring(replace(slug(id(R), 63), '-', ''), 0, 12)}${world_hash(R)}
-          resource_group_name: ${group_name()}
-          location: ${location()}
-          account_tier: Standard
-          account_replication_type: LRS
-          min_tls_version: TLS1_2
-          allow_nested_items_to_be_public: false
-          shared_access_key_enabled: false
-          tags: ${tags_of(R)}
+        properties: ${storage_account(R, false)}
       main:
         type: azurerm_storage_container
         properties:

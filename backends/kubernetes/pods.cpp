@@ -130,12 +130,6 @@ Value Cluster::container(const Container& container, Pod& pod) {
     for (const Text field : kOwnFields)
       fields = overlaid(fields, map_of_set({{field, own(field)}}));
   }
-  // An autoscaler measures against what the container asks for.
-  const std::optional<Scaling>& scaling = pod.workload.scaling;
-  if (scaling && scaling->cpu_percent.is_set() && !asks_for(fields, kCpu))
-    fields = overlaid(fields, Value::map({{kResources, resources_of(kCpusToScaleBy, 0)}}));
-  if (scaling && scaling->memory_percent.is_set() && !asks_for(fields, kMemory))
-    reader.refuse({}, node, "scales by memory, and has no size", "give it a mem_size");
   return fields;
 }
 
@@ -207,7 +201,16 @@ Value Cluster::pod_spec(Pod& pod) {
   Value options;
   for (const Container& each : workload.setup) setup.push_back(container(each, pod));
   for (const Container& each : workload.containers) {
-    running.push_back(container(each, pod));
+    Value fields = container(each, pod);
+    // An autoscaler measures against what the running containers ask for.
+    const std::optional<Scaling>& scaling = workload.scaling;
+    if (scaling && scaling->cpu_percent.is_set() && !asks_for(fields, kCpu))
+      fields = overlaid(fields, Value::map({{kResources, resources_of(kCpusToScaleBy, 0)}}));
+    if (scaling && scaling->memory_percent.is_set() && !asks_for(fields, kMemory)) {
+      application_.reader.refuse({}, *each.node, "scales by memory, and has no size",
+                                 "give it a mem_size");
+    }
+    running.push_back(fields);
     options = overlaid(options, docker_options(*each.node));
   }
   const Value spec = map_of_set(

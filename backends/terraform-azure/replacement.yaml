@@ -36,6 +36,11 @@ settings:
     azurerm_cosmosdb_account: { role: database, fields: [name, resource_group_name, location] }
     azurerm_cosmosdb_sql_container: { role: database, fields: [name, account_name, partition_key_paths] }
     azurerm_storage_queue: { fields: [name, storage_account_id] }
+    azurerm_function_app_flex_consumption: { fields: [name, resource_group_name, location] }
+    azurerm_linux_function_app: { fields: [name, resource_group_name, location] }
+    azurerm_api_management: { fields: [name, resource_group_name, location] }
+    azurerm_cdn_frontdoor_profile: { fields: [name, resource_group_name] }
+    azurerm_cdn_frontdoor_endpoint: { fields: [name, cdn_frontdoor_profile_id] }
     azurerm_virtual_machine_data_disk_attachment: { fields: [virtual_machine_id, managed_disk_id, lun] }
     azurerm_network_interface: { fields: [name, resource_group_name, location] }
     azurerm_virtual_network: { fields: [name, resource_group_name, location] }

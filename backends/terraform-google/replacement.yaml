@@ -22,6 +22,10 @@ settings:
     google_firestore_database: { role: database, fields: [name, location_id] }
     google_pubsub_topic: { fields: [name] }
     google_cloudfunctions2_function: { fields: [name, location] }
+    google_cloud_run_v2_service: { fields: [name, location] }
+    google_endpoints_service: { fields: [service_name] }
+    google_compute_backend_bucket: { fields: [name] }
+    google_compute_global_address: { fields: [name] }
     google_compute_attached_disk: { fields: [disk, instance, device_name] }
     google_compute_network: { fields: [name, auto_create_subnetworks] }
     google_compute_subnetwork: { fields: [name, region, network, ip_cidr_range] }

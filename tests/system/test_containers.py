@@ -141,6 +141,25 @@ class Portable(ContainerCase):
 
 
 class Micado(ContainerCase):
+    def test_an_init_container_asks_for_nothing_for_the_autoscalers_sake(self):
+        self.write("types.yaml", (TEMPLATES / "micado-types.yaml").read_text())
+        self.build(self.write("main.yaml", """
+            tosca_definitions_version: tosca_simple_yaml_1_2
+            imports: [types.yaml]
+            topology_template:
+              node_templates:
+                app:
+                  type: tosca.nodes.MiCADO.Container.Application.Docker.Deployment
+                  properties: { image: "app:1" }
+                  requirements: [{ container: prepare }]
+                prepare: { type: tosca.nodes.MiCADO.Container.Application.Docker.Init, properties: { image: "prepare:1" } }
+              policies:
+                - busy: { type: mantus.policies.ConsumptionScaling, targets: [app], properties: { max_instances: 3 } }
+            """))
+        pod = self.cluster.pod("app")["spec"]
+        self.assertEqual([each.get("resources") for each in pod["initContainers"] + pod["containers"]],
+                         [None, {"requests": {"cpu": "500m"}}])
+
     def test_a_pod_with_all_its_parts(self):
         self.build(TEMPLATES / "micado.yaml")
         deployment = self.cluster.all("Deployment")["gallery"]["spec"]

@@ -165,6 +165,13 @@ class Edges(Case):
                              for name in ("id", "key"))
             self.assertEqual(before.resources.keys(), after.resources.keys())
 
+    def test_diff_says_when_a_gateway_gets_a_new_address(self):
+        self.build("terraform-google", self.function(), self.gateway())
+        (self.folder / "app.yaml").rename(self.folder / "old.yaml")
+        self.build("terraform-google", self.function(), self.gateway("uniqueName: shop"))
+        for target in ("terraform-google", "terraform-azure"):
+            self.assertIn("! api (", self.mantus("diff", "old.yaml", "app.yaml", "-t", target).stdout)
+
     def test_on_google_paths_of_one_shape_are_one_path(self):
         (routes,) = self.build("terraform-google", self.function(),
                                self.gateway("routes: ['GET /a/{item-id}', 'PUT /a/{id}']")).of("google_endpoints_service")

@@ -27,15 +27,6 @@ functions:
     location: ${location()}
   world_name(n, length): slug(substring(slug(base_name(n), 63), 0, length - 13), length - 13) + '-' + world_hash(n)
   named(n): "merge({name: cloud_name(base_name(n))}, in_group(), has(tags_of(n)) ? {tags: tags_of(n)} : unset)"
-  storage_account(n, takes_keys):
-    name: ${substring(replace(slug(id(n), 63), '-', ''), 0, 12)}${world_hash(n)}
-    $merge: in_group()
-    account_tier: Standard
-    account_replication_type: LRS
-    min_tls_version: TLS1_2
-    allow_nested_items_to_be_public: false
-    shared_access_key_enabled: ${takes_keys}
-    tags: ${tags_of(n)}
   blob_host(bucket): >-
     is_existing(bucket) ? concat(fn('element', fn('split', '/', ref(bucket)), 8), '.blob.core.windows.net')
     : attr(ref(bucket, 'account'), 'primary_blob_host')
@@ -107,6 +98,11 @@ rules:
         at: R.object
         warning: on Azure, code from a bucket runs on a B1 plan, which is paid for by the hour
         help: take the code from a 'folder' to pay by use
+      # The provider has no working way to deploy to Flex Consumption, which would do this too.
+      - when: R.trigger[] && has(R.folder)
+        at: R.folder
+        warning: on Azure, queue '${R.trigger[]}' may not wake '${R}' until its triggers are synced
+        help: after deploying, run az resource invoke-action --action syncfunctiontriggers --ids APP_ID
       - when: lacks_entry(R)
         at: R.folder
         warning: "'${R.folder}' has no host.json, which Azure expects at the top of a function's code"

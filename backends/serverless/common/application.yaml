@@ -45,15 +45,15 @@ functions:
     has(gateway.swagger) && (is_target('google') || !has(gateway.openapi)) ? api_routes(gateway.swagger)
     : has(gateway.openapi) ? api_routes(gateway.openapi) : []
   stated_routes(gateway): unique(coalesce(gateway.routes, []) + written_routes(gateway))
+  all_methods(): "['GET', 'PUT', 'POST', 'DELETE', 'OPTIONS', 'HEAD', 'PATCH']"
   is_route(text): >-
-    text =~ '^(GET|PUT|POST|DELETE|OPTIONS|HEAD|PATCH) (/|(/([A-Za-z0-9._~:@-]+|[{][A-Za-z_][A-Za-z0-9_-]*[}]))+)$'
+    split(text, ' ')[0] in all_methods() && text =~ '^[A-Z]+ (/|(/([A-Za-z0-9._~:@-]+|[{][A-Za-z_][A-Za-z0-9_-]*[}]))+)$'
   shape_of(route): replace_pattern(route, '[{][^}]*[}]', '{}')
   # No cloud holds two routes of one shape at once, so renaming a parameter has to keep the key.
   routes_of(gateway): >-
     values(to_map(stated_routes(gateway).filter(text, is_route(text)).map(text, [shape_of(text), text]))).map(text,
       {key: lower(split(text, ' ')[0]) + '_' + digest(shape_of(text)), method: split(text, ' ')[0], path: split(text, ' ')[1]})
   path_parameters(path): split(path, '/').filter(part, starts_with(part, '{')).map(part, substring(part, 1, -1))
-  all_methods(): "['GET', 'PUT', 'POST', 'DELETE', 'OPTIONS', 'HEAD', 'PATCH']"
 
 rules:
   check_alarm:
