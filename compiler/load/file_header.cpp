@@ -29,6 +29,7 @@ constexpr Error<> kTemplateInProfile{
 constexpr Warning<> kProfileOfTemplate{
     "template-in-profile", "a file that defines a profile should have no service template"};
 constexpr Error<Symbol> kNoSignature{"missing-keyname", "function '{}' needs a signature"};
+constexpr Error<> kDollarInName{"bad-name", "a function's name cannot hold a dollar sign"};
 constexpr Error<Symbol> kNoAnchor{"dsl-without-anchor", "'{}' defines no YAML anchor"};
 
 constexpr Text kVersionKey = "tosca_definitions_version";
@@ -64,9 +65,18 @@ std::optional<Dialect> read_dialect(const Value& root, const FileScope* importer
   }
   const std::optional<Dialect> dialect = parse_dialect(entry->value.text());
   if (!dialect) {
-    diags.report(kUnknownVersion, entry->value.span(), entry->value)
-        .help(advice)
-        .suggest(entry->value.text(), dialect_names);
+    // Reading such a file as TOSCA would take its functions for plain maps.
+    const Text name = entry->value.text();
+    const bool is_extended = name.starts_with("alien_dsl_") || name.starts_with("cloudify_dsl_") ||
+                             name.starts_with("tosca_simple_unfurl_");
+    Diagnostic& error = diags.report(kUnknownVersion, entry->value.span(), entry->value);
+    if (is_extended) {
+      error.help(
+          "this is one orchestrator's language; if the file uses none of its types and functions, "
+          "write 'tosca_simple_yaml_1_3'");
+    } else {
+      error.help(advice).suggest(name, dialect_names);
+    }
   } else if (entry != root.entries().data() && importer == nullptr &&
              (dialect == Dialect::k10 || dialect == Dialect::k20)) {
     diags.report(kVersionNotFirst, entry->key.span()).help("move it to the top");
@@ -126,6 +136,8 @@ void check_profile(const Value& root, const Reader& reader) {
 void check_functions(const Value& section, const Reader& reader) {
   for (const Entry& function : section.entries()) {
     reader.name_of(function);
+    if (function.key.text().find('$', 1) != Text::npos)
+      reader.diags.report(kDollarInName, function.key.span()).help("remove it");
     if (!reader.check(function.value, grammar::kFunction)) continue;
     const Value signatures =
         reader.require(function.value, "signatures", grammar::kFunction, function.key.span());

@@ -14,6 +14,7 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/types/operations.h"
+#include "compiler/types/signatures.h"
 #include "compiler/yaml/read.h"
 
 namespace mantus {
@@ -26,6 +27,7 @@ constexpr Error<std::size_t> kImportsTooDeep{"imports-too-deep",
                                              "imports nest more than {} files deep"};
 constexpr Error<std::string_view> kCsarWithoutMeta{"bad-csar",
                                                    "'{}' is no valid CSAR: it has no TOSCA.meta"};
+constexpr Warning<> kNamelessCsar{"bent-value", "nothing gives this CSAR a name and a version"};
 constexpr Failure<std::string> kNoLibrary{"unreadable-file", "cannot read the library folder '{}'"};
 constexpr Error<std::string> kMissingInImport{kMissingInPackage.code, "{}"};
 constexpr Error<Symbol> kReservedType{"reserved-name", "'{}' is the name of a built-in data type"};
@@ -188,6 +190,8 @@ struct Loader::State {
       check_profile(document->root, {*document, diags});
       check_functions(document->root["functions"], {*document, diags});
       check_functions(document->service_template["functions"], {*document, diags});
+      for (const Entry& local : document->service_template["functions"].entries())
+        check_function_refinement(document->root["functions"][local.name()], local, diags);
     }
   }
 
@@ -254,12 +258,14 @@ const Document* Loader::load_entry(std::string_view path, Diagnostics& diags) {
   state_->check_imported_artifacts(diags);
   if (csar->has_meta || document->version == Dialect::k20) return document;
   const Value& metadata = document->root["metadata"];
-  if (document->version == Dialect::k10 || !metadata["template_name"].is_set() ||
-      !metadata["template_version"].is_set()) {
+  if (document->version == Dialect::k10) {
     diags.report(kCsarWithoutMeta, document->root.span(), path)
+        .help("add TOSCA-Metadata/TOSCA.meta");
+  } else if (!metadata["template_name"].is_set() || !metadata["template_version"].is_set()) {
+    diags.report(kNamelessCsar, document->root.span())
         .help(
-            "add TOSCA-Metadata/TOSCA.meta; from TOSCA 1.1 on, the metadata 'template_name' and "
-            "'template_version' can stand in for it");
+            "add the metadata 'template_name' and 'template_version', or "
+            "TOSCA-Metadata/TOSCA.meta");
   }
   return document;
 }

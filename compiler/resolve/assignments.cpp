@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compiler/resolve/checks.h"
 #include "compiler/resolve/filter.h"
+#include "compiler/resolve/flows.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/suggest.h"
 #include "compiler/support/text.h"
@@ -18,11 +18,11 @@ namespace {
 
 constexpr Warning<std::string_view> kUnknownDirective{"unknown-directive",
                                                       "the directive '{}' means nothing to Mantus"};
+constexpr Warning<> kLongAttribute{"borrowed-keyname",
+                                   "this notation of an attribute belongs to TOSCA 1.3"};
 
-constexpr Error<std::string_view> kUnknownScope{"unknown-directive",
-                                                "there is no directive '{}' here"};
-constexpr Error<std::string_view, Symbol, Symbol, Symbol> kWrongResult{
-    "wrong-type", "{} '{}' is of type '{}', which '{}' never gives"};
+constexpr Error<std::string_view> kNoSuchDirective{"unknown-directive",
+                                                   "there is no directive '{}' here"};
 
 const Type& owner_type(const Entity& entity, Symbol capability) {
   const CapabilityDef* owner = entity.type->capabilities.find(capability);
@@ -34,21 +34,23 @@ void check_result(const Value& call, const PropertyDef& def, std::string_view no
   const std::vector<const Type*> results = result_types(call, editing.reader);
   const auto fits = [&](const Type* each) { return can_flow({each}, def.schema); };
   if (results.empty() || std::ranges::any_of(results, fits)) return;
-  editing.diags
-      .report(kWrongResult, call.span(), noun, def.name, def.schema.type->name, call.function())
-      .help("make the two types agree");
+  report_wrong_result(call, *def.schema.type, {noun, def.name}, editing.diags);
 }
 
-Value read_against(const PropertyDef& def, std::string_view noun, const Value& written,
-                   Editing& editing) {
+Value read_against(const Entity& entity, const PropertyDef& def, std::string_view noun,
+                   const Value& written, Editing& editing) {
   const Type* type = def.schema.type;
   if (written.is_null() && !editing.reader.strict() &&
       (type == nullptr || type->primitive != Primitive::kNull)) {
     editing.reader.check_shape(written, Shape::kText, def.name.text());
     return {};
   }
-  const Value value = editing.conformer.conform(read_calls(written, editing.reader), def.schema,
-                                                {noun, def.name, def.secret});
+  // The tools of TOSCA 1.x check these on a node, so files that are in use have them right.
+  Conformer conformer = editing.conformer;
+  conformer.exact_fields = entity.role == Entity::Role::kNode && entity.origin.via == nullptr &&
+                           !editing.reader.strict();
+  const Value value = conformer.conform(read_calls(written, editing.reader), def.schema,
+                                        {noun, def.name, def.secret});
   if (value.is_call() && editing.reader.exact() && !is_unbound(value))
     check_result(value, def, noun, editing);
   return value.is_invalid() || keeps_fixed_value(def, value, editing.diags) ? value
@@ -67,13 +69,21 @@ void read_properties(Entity& entity, Symbol capability, const Value& section, Ed
   }
 }
 
-// TOSCA 1.x also has a long notation, with a description and a value.
+// TOSCA 1.x also has a long notation, with a description, a value or both. The examples of 2.0
+// keep it where it cannot be a value.
 const Value& attribute_value(const Value& written, const PropertyDef& def, const Reader& reader) {
-  const std::size_t keys = written["description"].is_set() ? 2 : 1;
-  const bool is_long =
-      !reader.strict() && written["value"].is_set() && written.entries().size() == keys &&
-      (def.schema.type == nullptr || def.schema.type->properties.find(Symbol("value")) == nullptr);
-  return is_long ? written["value"] : written;
+  const Type* type = def.schema.type;
+  const bool takes_map =
+      type == nullptr || type->primitive == Primitive::kNone || type->primitive == Primitive::kMap;
+  const auto keys = static_cast<std::size_t>(written["description"].is_set()) +
+                    static_cast<std::size_t>(written["value"].is_set());
+  if (keys == 0 || written.entries().size() != keys) return written;
+  if (takes_map && (reader.strict() || !written["value"].is_set() ||
+                    (type != nullptr && type->properties.find(Symbol("value")) != nullptr)))
+    return written;
+  if (reader.strict())
+    reader.diags.report(kLongAttribute, written.span()).help("write only the value");
+  return written["value"];
 }
 
 void read_attributes(Entity& entity, Symbol capability, const Value& section, Editing& editing) {
@@ -86,7 +96,7 @@ void read_attributes(Entity& entity, Symbol capability, const Value& section, Ed
           owner, "attribute", entry.key, [&] { return owner.attributes.names(); }, editing.diags);
       continue;
     }
-    const Value value = read_against(*def, "attribute",
+    const Value value = read_against(entity, *def, "attribute",
                                      attribute_value(entry.value, *def, editing.reader), editing);
     if (value.is_set())
       entity.attributes.push_back({capability, def->name, value, entity.origin.via});
@@ -131,7 +141,7 @@ void copy_symbolic_defaults(Entity& entity, Editing& editing) {
   }
 }
 
-void read_directives(Node& node, const Value& directives, Diagnostics& diags) {
+void read_directives(Node& node, const Value& directives, const Reader& reader) {
   for (const Value& directive : directives.items()) {
     const std::string_view word = directive.text();
     if (word == "substitute" || word == "substitutable") {
@@ -139,7 +149,8 @@ void read_directives(Node& node, const Value& directives, Diagnostics& diags) {
     } else if (word == "select" || word == "selectable") {
       node.select = true;
     } else if (word != "create") {
-      diags.report(kUnknownDirective, directive.span(), word)
+      (reader.exact() ? reader.diags.report(kNoSuchDirective, directive.span(), word)
+                      : reader.diags.report(kUnknownDirective, directive.span(), word))
           .help("Mantus knows 'substitute' and 'select'");
     }
   }
@@ -164,7 +175,7 @@ void read_artifacts(Node& node, const Value& section, const Reader& reader) {
 Value read_property_value(const Entity& entity, Symbol capability, const Value& key,
                           const Value& written, Editing& editing) {
   if (const PropertyDef* def = entity.definition(capability, key.symbol())) {
-    return read_against(*def, "property", written, editing);
+    return read_against(entity, *def, "property", written, editing);
   }
   const Type& owner = owner_type(entity, capability);
   const std::optional<Symbol> meant = closest_name(key.text(), owner.properties.names());
@@ -201,7 +212,7 @@ bool is_blank(const Entity& entity, Symbol capability, Symbol property, const Va
 void check_scopes(const Value& directives, Diagnostics& diags) {
   for (const Value& each : directives.items()) {
     if (each.text() == "internal" || each.text() == "external") continue;
-    diags.report(kUnknownScope, each.span(), each.text()).help("write 'internal' or 'external'");
+    diags.report(kNoSuchDirective, each.span(), each.text()).help("write 'internal' or 'external'");
   }
 }
 
@@ -226,7 +237,7 @@ Node read_node(Symbol name, const Value& body, const Origin& origin, Editing& ed
   }
   if (node.type == nullptr) node.type = &Editing::invalid_type();
   node.description = body["description"].text();
-  read_directives(node, body["directives"], editing.diags);
+  read_directives(node, body["directives"], reader);
   // A filter describes a node that is to be found, and not one to create.
   const Value filter = read_node_filter(body["node_filter"], FilterOf::kNode, reader);
   if (filter.is_set() && !node.substitute) node.select = true;

@@ -12,6 +12,7 @@
 #include "compiler/model/vocabulary.h"
 #include "compiler/resolve/bind.h"
 #include "compiler/resolve/editing.h"
+#include "compiler/resolve/flows.h"
 #include "compiler/resolve/secrets.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/digraph.h"
@@ -34,8 +35,6 @@ constexpr Warning<Text, Symbol, Symbol, std::uint32_t, std::uint32_t> kMoreThanD
     "extra-relationships", "{} '{}' of '{}' has {} relationships, and declares {}"};
 constexpr Warning<std::string, Symbol> kUnsetProperty{"unset-property",
                                                       "{} leaves the required property '{}' unset"};
-constexpr Error<Symbol, Symbol, Symbol> kWrongSource{
-    "wrong-type", "property '{}' is of type '{}', and reads a value of type '{}'"};
 
 // Each value on a circle or a long chain would cost as much as the first, and say the same.
 constexpr std::size_t kMostUnfoldable = 5;
@@ -62,6 +61,11 @@ class Checker {
       if (!options_.strict) break;
       if (def->default_value.is_set() && entity.assignment({}, def->name) == nullptr)
         check_conditions(entity, *def, def->default_value);
+    }
+    for (const Assignment& each : entity.attributes) {
+      if (!options_.strict || !each.value.is_symbolic()) continue;
+      if (const PropertyDef* def = entity.attribute_definition(each.capability, each.name))
+        check_flow(each.value, def->schema, {"attribute", def->name}, topology_, diags_);
     }
     for_each_symbolic(entity, [this](const Value& value) { check_names(value); });
     const Node* node = entity.as_node();
@@ -131,15 +135,7 @@ class Checker {
     if (def == nullptr) return;
     const Value& written = assignment.value;
     const Subject subject{"property", def->name};
-    const Schema* source =
-        options_.strict && written.is_call() ? schema_of_read(written, topology_) : nullptr;
-    if (source != nullptr && !can_flow(*source, def->schema)) {
-      diags_
-          .report(kWrongSource, written.span(), def->name, def->schema.type->name,
-                  source->type->name)
-          .help("make the two types agree");
-      return;
-    }
+    if (options_.strict && !check_flow(written, def->schema, subject, topology_, diags_)) return;
     const std::size_t errors = diags_.error_count();
     Input* input = written.is_call(calls::kGetInput)
                        ? topology_.inputs.find(written.arguments().front().symbol())
@@ -255,16 +251,6 @@ std::uint32_t count_edges(const Topology::Edges& edges, Symbol name, bool as_req
   for (const Edge& edge : edges)
     count += (as_requirement ? edge.requirement() : edge.capability) == name ? 1 : 0;
   return count;
-}
-
-bool can_flow(const Schema& from, const Schema& to) {
-  if (from.type == nullptr || to.type == nullptr || from.type->is_invalid || to.type->is_invalid)
-    return true;
-  const Primitive a = from.type->primitive;
-  const Primitive b = to.type->primitive;
-  if (a == Primitive::kNone && b == Primitive::kNone)
-    return from.type->is(*to.type) || to.type->is(*from.type);
-  return a == b || (a == Primitive::kInteger && b == Primitive::kFloat);
 }
 
 void check_graph(Topology& topology, const CheckOptions& options, Diagnostics& diags) {

@@ -19,7 +19,4 @@ void check_graph(Topology& topology, const CheckOptions& options, Diagnostics& d
 /// How many of `edges` have `name` as their requirement's name, or else as their capability's.
 std::uint32_t count_edges(const Topology::Edges& edges, Symbol name, bool as_requirement);
 
-/// Whether a value of the one schema can be a value of the other, as far as their types tell.
-bool can_flow(const Schema& from, const Schema& to);
-
 }  // namespace mantus::tosca

@@ -2,6 +2,7 @@
 
 #include "compiler/model/fold.h"
 #include "compiler/resolve/bind.h"
+#include "compiler/resolve/flows.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/call_syntax.h"
 
@@ -49,6 +50,10 @@ std::uint32_t read_count(const Value& written, const Entity* self, Editing& edit
   if (!written.is_set()) return 1;
   const Value bound =
       bind_calls(read_calls(written, editing.reader), {self}, editing.topology, editing.diags);
+  if (bound.is_symbolic() && editing.reader.exact()) {
+    const Schema whole{editing.reader.scope.find(TypeKind::kData, Symbol("integer"))};
+    if (!check_flow(bound, whole, {"a count"}, editing.topology, editing.diags)) return 1;
+  }
   const Value count = decide(bound, editing.topology, editing.diags);
   if (count.is_symbolic()) {
     editing.topology.undecided_counts.push_back(count.at(written.span()));

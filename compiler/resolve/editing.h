@@ -56,9 +56,14 @@ struct Editing {
   bool past_limit = false;
   /// In TOSCA 2.0, the operation inputs that each template assigns, which a workflow need not.
   std::set<std::pair<Symbol, Symbol>> assigned_inputs;
-  /// By node, calls that only have to be checked, such as the inputs of an operation that nothing
+  /// Calls that only have to be checked, such as the inputs of an operation that nothing
   /// implements.
-  std::vector<std::pair<Symbol, Value>> idle_values;
+  struct IdleValue {
+    Symbol node;
+    Value value;
+    const PropertyDef* input = nullptr;  ///< When set, only the value's type is in question.
+  };
+  std::vector<IdleValue> idle_values;
   std::unordered_map<const Type*, std::vector<Slot>> symbolic_defaults;
 };
 

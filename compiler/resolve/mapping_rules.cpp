@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "compiler/resolve/checks.h"
+#include "compiler/resolve/bind.h"
+#include "compiler/resolve/flows.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/call_syntax.h"
 #include "compiler/value/edit.h"
@@ -70,8 +71,14 @@ void check_types(const Value& service, const SubstitutionMappings& all, const Ed
   for (const BoundaryMapping& mapping : all.attributes) {
     const PropertyDef* outer = outer_definition(*all.node_type, mapping, true);
     const Value& name = service["outputs"][mapping.parameter]["type"];
-    if (outer != nullptr && name.is_string() &&
-        !can_flow({editing.reader.scope.find(TypeKind::kData, name.symbol())}, outer->schema))
+    const Output* output = editing.topology.outputs.find(mapping.parameter);
+    const Schema declared{
+        name.is_string() ? editing.reader.scope.find(TypeKind::kData, name.symbol()) : nullptr};
+    const Schema* read = output != nullptr && output->value.is_call()
+                             ? schema_of_read(output->value, editing.topology)
+                             : nullptr;
+    if (outer != nullptr &&
+        !can_flow(read != nullptr && !name.is_set() ? *read : declared, outer->schema))
       refuse(mapping, "an attribute and an output");
   }
 }

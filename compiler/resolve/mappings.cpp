@@ -50,7 +50,6 @@ class MappingReader {
     for (const Entry& entry : named_items(requirements))
       add(all.requirements, read_requirement(entry));
     for (const Entry& entry : body["interfaces"].entries()) read_interface(entry, all.operations);
-    if (reader_.exact()) check_mapping_rules(service_, all, editing_);
     if (reader_.strict()) return;
     map_by_name(outer_.properties, "inputs", all.properties);
     map_by_name(outer_.attributes, "outputs", all.attributes);
@@ -249,9 +248,13 @@ class MappingReader {
       return;
     }
     for (const Entry& operation : entry.value.entries()) {
-      if (!has(outer_, interface->operations, "operation", operation.key)) continue;
-      add(list, to_parameter({operation.key.span(), interface->name, operation.name()},
-                             operation.value, "workflows", "workflow"));
+      // No target raises a notification, so its mapping is only checked.
+      const bool is_notification = interface->notifications.find(operation.name()) != nullptr;
+      if (!is_notification && !has(outer_, interface->operations, "operation", operation.key))
+        continue;
+      const auto mapping = to_parameter({operation.key.span(), interface->name, operation.name()},
+                                        operation.value, "workflows", "workflow");
+      if (!is_notification) add(list, mapping);
     }
     if (entry.value.is_map()) return;
     const std::span<const Value> place = entry.value.items();

@@ -59,8 +59,13 @@ class InterfaceReader {
     for (const Entry& entry : assigned) check_name(entry, def_.operations, "operation");
     for (const Entry& entry : body["notifications"].entries()) {
       check_name(entry, def_.notifications, "notification");
-      check_outputs(read_output_mappings(entry.value["outputs"], reader_));
-      if (!implementation_in(entry, reader_).is_present()) continue;
+      const OperationDef* def = def_.notifications.find(entry.name());
+      if (def == nullptr) continue;
+      check_outputs(read_output_mappings(entry.value["outputs"], def->outputs, reader_));
+      read_inputs(entry.value["inputs"], def->inputs);
+      const Value& implementation = implementation_in(entry, reader_);
+      if (!implementation.is_present()) continue;
+      if (reader_.exact()) read_own_implementation(implementation);
       editing_.diags.report(kIgnoredNotification, entry.key.span(), entry.name())
           .help("only an orchestrator that keeps running receives notifications");
     }
@@ -100,7 +105,9 @@ class InterfaceReader {
         value = conform_kindly(read_calls(entry.value, reader_),
                                def != nullptr && !entry.value.is_null() ? def->schema : Schema{},
                                subject, reader_);
-        if (def != nullptr && reader_.exact()) keeps_fixed_value(*def, value, editing_.diags);
+        if (def != nullptr && reader_.exact() && keeps_fixed_value(*def, value, editing_.diags) &&
+            value.is_symbolic() && entity_.role == Entity::Role::kNode)
+          editing_.idle_values.push_back({entity_.name, value, def});
       }
       if (value.is_set()) inputs.emplace_back(entry.key, value);
       if (reader_.strict() && def != nullptr)
@@ -116,12 +123,24 @@ class InterfaceReader {
     return found != node->artifacts.end() ? &*found : nullptr;
   }
 
+  Implementation read_own_implementation(const Value& body) const {
+    return read_implementation(
+        body, [this](Symbol name) { return find_artifact(name); }, reader_);
+  }
+
   void check_outputs(const Value& mappings) const {
     for (const Entry& output : mappings.entries()) {
-      if (entity_.role != Entity::Role::kNode || output.value.items().size() < 2) continue;
-      editing_.idle_values.emplace_back(
-          entity_.name,
-          Value::call(unbound::kGetAttribute, output.value.items()).at(output.value.span()));
+      const std::span<const Value> path = output.value.items();
+      if (entity_.role == Entity::Role::kNode && path.size() >= 2) {
+        editing_.idle_values.push_back(
+            {entity_.name, Value::call(unbound::kGetAttribute, path).at(output.value.span())});
+      } else if (reader_.exact() && path.size() == 2 && path[0].text() == "SELF" &&
+                 entity_.attribute_definition({}, path[1].symbol()) == nullptr &&
+                 entity_.definition({}, path[1].symbol()) == nullptr) {
+        report_unknown_member(
+            *entity_.type, "attribute", path[1], [&] { return entity_.type->attributes.names(); },
+            editing_.diags);
+      }
     }
   }
 
@@ -130,8 +149,7 @@ class InterfaceReader {
     Operation operation{common_name(def_, *entity_.type), def.name};
     const Value& implementation = own != nullptr ? implementation_in(*own, reader_) : kUnsetValue;
     if (implementation.is_present()) {
-      operation.implementation = read_implementation(
-          implementation, [this](Symbol name) { return find_artifact(name); }, reader_);
+      operation.implementation = read_own_implementation(implementation);
     } else {
       operation.implementation = def.implementation;
       // The type may name an artifact that the template defines, or defines anew.
@@ -150,13 +168,13 @@ class InterfaceReader {
           {entry.key, refines ? merge_maps(inherited->default_value, entry.value) : entry.value});
     }
     if (!inputs.empty()) operation.inputs = Value::map(inputs).at(body["inputs"].span());
-    operation.outputs = merge_maps(def.outputs, read_output_mappings(body["outputs"], reader_));
+    operation.outputs = read_output_mappings(body["outputs"], def.outputs, reader_);
     check_outputs(operation.outputs);
     operation.origin = {own != nullptr ? own->key.span() : def.span, entity_.origin.via};
     if (operation.implementation.primary.file.is_set() || (is_manifest() && !inputs.empty())) {
       entity_.operations.push_back(std::move(operation));
     } else if (operation.inputs.is_symbolic() && entity_.role == Entity::Role::kNode) {
-      editing_.idle_values.emplace_back(entity_.name, operation.inputs);
+      editing_.idle_values.push_back({entity_.name, operation.inputs});
     }
   }
 

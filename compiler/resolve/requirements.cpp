@@ -143,7 +143,9 @@ class RequirementReader {
     if (!relationship_.is_map()) reader_.check_shape(relationship_, Shape::kText, "relationship");
     Value name = main_key(relationship_, "type");
     if (const auto found = editing_.relationship_templates.find(name.symbol());
-        found != editing_.relationship_templates.end()) {
+        found != editing_.relationship_templates.end() &&
+        !(reader_.exact() &&
+          reader_.scope.find(TypeKind::kRelationship, name.symbol()) != nullptr)) {
       template_name_ = name;
       name = found->second["type"];
       relationship_ =
@@ -186,6 +188,7 @@ class RequirementReader {
     need_.allocation = bind_calls(read_calls(body_["allocation"], reader_), site, editing_.topology,
                                   editing_.diags);
     if (reader_.exact()) {
+      check_wanted_capability(need_, editing_.diags);
       check_refinement(need_.node_type, need_.def->node, need_.span, reader_);
       if (!is_named_)
         check_refinement(need_.capability_type, need_.def->capability, need_.capability.span(),

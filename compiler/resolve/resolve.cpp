@@ -4,6 +4,8 @@
 #include "compiler/resolve/assignments.h"
 #include "compiler/resolve/bind.h"
 #include "compiler/resolve/checks.h"
+#include "compiler/resolve/flows.h"
+#include "compiler/resolve/mapping_rules.h"
 #include "compiler/resolve/requirements.h"
 #include "compiler/resolve/sections.h"
 #include "compiler/support/diagnostics.h"
@@ -20,6 +22,8 @@ namespace {
 constexpr Error<Symbol> kUndeclaredInput{
     "unknown-input", "a value is given for '{}', which is no input of the template"};
 constexpr Error<std::string_view> kUnknownOriginal{"bad-copy", "there is no template '{}' to copy"};
+constexpr Warning<std::string_view> kCopyOfCopy{
+    "bad-copy", "'{}' is a copy itself, which the standard does not let a template copy"};
 constexpr Error<std::size_t> kCopyChain{
     "bad-copy", "this copy leads back to itself, or through more than {} others"};
 constexpr Error<std::uint32_t> kTooManyNodes{"too-many-nodes",
@@ -31,7 +35,8 @@ constexpr Warning<Symbol, Symbol> kRepeatedPolicy{
 constexpr std::size_t kLongestCopyChain = 100;
 
 // The templates of a section, each with the keys of the one that it copies.
-std::vector<Entry> without_copies(const Value& section, Diagnostics& diags) {
+std::vector<Entry> without_copies(const Value& section, const Reader& reader) {
+  Diagnostics& diags = reader.diags;
   std::vector<Entry> templates(section.entries().begin(), section.entries().end());
   std::unordered_map<Symbol, Value> by_name;
   for (Entry& each : templates) {
@@ -48,6 +53,9 @@ std::vector<Entry> without_copies(const Value& section, Diagnostics& diags) {
         each.value = Value::invalid();
         break;
       }
+      if (depth == 0 && reader.exact() && original->second["copy"].is_set())
+        diags.report(kCopyOfCopy, name.span(), name.text())
+            .help("copy the template that it copies");
       each.value = merge_maps(original->second, without_key(each.value, Symbol("copy")));
     }
   }
@@ -68,20 +76,19 @@ class TemplateReader {
     if (reader.strict() && body_.is_map())
       reader.require(body_, "node_templates", grammar::kServiceTemplate, body_.span());
     read_inputs(supplied);
-    for (const Entry& entry : without_copies(body_["relationship_templates"], diags_)) {
+    for (const Entry& entry : without_copies(body_["relationship_templates"], reader)) {
       check_relationship_template(entry, editing_);
-      editing_.relationship_templates.emplace(entry.name(), entry.value);
+      editing_.relationship_templates.emplace(reader.name_of(entry), entry.value);
     }
-    for (const Entry& entry : without_copies(body_["node_templates"], diags_)) read_nodes(entry);
+    for (const Entry& entry : without_copies(body_["node_templates"], reader)) read_nodes(entry);
     std::optional<SubstitutionMappings> mappings = read_mappings(body_, editing_);
-    for (const Entry& entry : body_["groups"].entries())
-      read_group(entry, {entry.key.span()}, editing_);
+    read_groups(body_["groups"], editing_);
     read_policies();
     read_edges();
-    for (const auto& [name, inputs] : editing_.idle_values)
-      bind_calls(inputs, {topology_.find_node(name)}, topology_, diags_);
+    check_idle_values();
     for (const Entry& entry : body_["outputs"].entries())
       read_output(entry, {entry.key.span()}, editing_);
+    if (mappings && reader.exact()) check_mapping_rules(body_, *mappings, editing_);
     read_workflows(body_["workflows"], editing_);
     check_graph(
         topology_,
@@ -122,7 +129,7 @@ class TemplateReader {
     }
     std::vector<const Node*>& copies = editing_.counted[name];
     if (count == 0)
-      std::erase_if(editing_.idle_values, [&](const auto& each) { return each.first == name; });
+      std::erase_if(editing_.idle_values, [&](const auto& each) { return each.node == name; });
     const Step* step = add_step(nullptr, Step::Kind::kCopy, name, {}, span);
     for (std::uint32_t index = 0; index < count && (index == 0 || diags_.error_count() == errors);
          ++index) {
@@ -164,6 +171,16 @@ class TemplateReader {
     for_each_entity(topology_, [&](Entity& entity) { bind_entity(entity, topology_, diags_); });
     for (const auto& [node, section] : requirements_)
       read_requirements(*node, section, Pass::kSelected, editing_);
+  }
+
+  void check_idle_values() {
+    for (const auto& [node, value, input] : editing_.idle_values) {
+      Diagnostics with_its_operation;
+      const Value bound = bind_calls(value, {topology_.find_node(node)}, topology_,
+                                     input != nullptr ? with_its_operation : diags_);
+      if (input != nullptr)
+        check_flow(bound, input->schema, {"input", input->name}, topology_, diags_);
+    }
   }
 
   const Value& body_;

@@ -1,10 +1,15 @@
 #include "compiler/resolve/sections.h"
 
+#include <fmt/ranges.h>
+
+#include <unordered_set>
+
 #include "compiler/resolve/assignments.h"
 #include "compiler/resolve/bind.h"
-#include "compiler/resolve/checks.h"
+#include "compiler/resolve/flows.h"
 #include "compiler/resolve/secrets.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/digraph.h"
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
 #include "compiler/types/activities.h"
@@ -21,8 +26,7 @@ constexpr Error<Symbol, Symbol, Symbol> kWrongMember{"wrong-member",
                                                      "'{}' is a '{}', which a '{}' cannot hold"};
 constexpr Warning<Symbol, Symbol, Symbol> kOddMember{"odd-target",
                                                      "'{}' is a '{}', which a '{}' does not list"};
-constexpr Error<Symbol, Symbol, Symbol> kWrongOutput{
-    "wrong-type", "output '{}' is of type '{}', and reads a value of type '{}'"};
+constexpr Error<std::string> kGroupCycle{"dependency-cycle", "a group is a member of itself: {}"};
 
 constexpr Warning<Symbol> kOutputWithoutValue{"empty-value", "output '{}' has no value"};
 
@@ -53,19 +57,29 @@ void check_member(const Collective& owner, const Entity& member, Span span, Edit
       .note(owner.type->span, "the type is defined here");
 }
 
+// Groups within a group may share nodes.
+void drop_repeats(std::vector<NodeId>& nodes) {
+  std::unordered_set<std::uint32_t> seen;
+  std::erase_if(nodes, [&](NodeId id) { return !seen.insert(id.index).second; });
+}
+
 void read_members(Collective& collective, const Value& names, Editing& editing) {
+  bool holds_groups = false;
   for (const Value& name : names.is_entities() ? std::span(&names, 1) : names.items()) {
     std::vector<const Node*> nodes;
-    const Collective* group = collective.role == Entity::Role::kPolicy
-                                  ? editing.topology.groups.find(name.symbol())
-                                  : nullptr;
+    const Collective* group = editing.topology.groups.find(name.symbol());
     if (editing.nodes_named(name, nodes)) {
       for (const Node* node : nodes) {
         check_member(collective, *node, name.span(), editing);
         collective.nodes.push_back(node->id());
       }
     } else if (group != nullptr) {
-      collective.groups.push_back(group->name);
+      if (collective.role == Entity::Role::kPolicy) {
+        collective.groups.push_back(group->name);
+      } else {
+        collective.nodes.insert(collective.nodes.end(), group->nodes.begin(), group->nodes.end());
+        holds_groups = true;
+      }
       // A policy for a type of node also fits a group of such nodes.
       if (is_allowed(*group->type, collective.type->valid_targets)) continue;
       for (const NodeId id : group->nodes)
@@ -74,6 +88,7 @@ void read_members(Collective& collective, const Value& names, Editing& editing) 
       report_unknown_node(name, editing.topology, editing.diags);
     }
   }
+  if (holds_groups) drop_repeats(collective.nodes);
 }
 
 Collective read_collective(const Entry& entry, const Origin& origin, Entity::Role role,
@@ -142,13 +157,8 @@ const Output* read_output(const Entry& entry, const Origin& origin, Editing& edi
     }
   }
   value = bind_calls(value, {}, editing.topology, editing.diags);
-  const Schema* source =
-      reader.exact() && value.is_call() ? schema_of_read(value, editing.topology) : nullptr;
-  if (source != nullptr && !can_flow(*source, def.schema)) {
-    editing.diags
-        .report(kWrongOutput, value.span(), def.name, def.schema.type->name, source->type->name)
-        .help("make the two types agree");
-  }
+  if (reader.exact())
+    check_flow(value, def.schema, {"output", def.name}, editing.topology, editing.diags);
   return &editing.topology.outputs.add(
       {entry.name(), origin, def.description, value.is_set() ? value : Value::null()});
 }
@@ -156,6 +166,37 @@ const Output* read_output(const Entry& entry, const Origin& origin, Editing& edi
 Collective* read_group(const Entry& entry, const Origin& origin, Editing& editing) {
   return &editing.topology.groups.add(
       read_collective(entry, origin, Entity::Role::kGroup, editing));
+}
+
+void read_groups(const Value& section, Editing& editing) {
+  const std::span<const Entry> groups = section.entries();
+  if (groups.empty()) return;
+  std::unordered_map<Symbol, std::uint32_t> places;
+  Digraph graph;
+  for (const Entry& group : groups) places.emplace(group.name(), graph.vertex_count++);
+  for (const Entry& group : groups) {
+    for (const Value& name : group.value["members"].items()) {
+      const auto inner = places.find(name.symbol());
+      if (inner != places.end() && editing.topology.find_node(name.symbol()) == nullptr)
+        graph.arcs.push_back({places.at(group.name()), inner->second});
+    }
+  }
+  const Ordering ordering = order_by_need(graph);
+  for (const std::uint32_t place : ordering.order)
+    read_group(groups[place], {groups[place].key.span()}, editing);
+  if (ordering.cycles.empty()) return;
+  for (const std::vector<std::uint32_t>& cycle : ordering.cycles) {
+    std::vector<Symbol> names;
+    for (const std::uint32_t place : cycle) names.push_back(groups[place].name());
+    editing.diags
+        .report(kGroupCycle, groups[cycle.front()].key.span(),
+                fmt::format("{} -> {}", fmt::join(names, " -> "), names.front()))
+        .help("remove one of these members");
+  }
+  // Policies still find their groups.
+  for (const Entry& group : groups)
+    read_group({group.key, without_key(group.value, Symbol("members"))}, {group.key.span()},
+               editing);
 }
 
 Collective* read_policy(const Entry& entry, const Origin& origin, Editing& editing) {

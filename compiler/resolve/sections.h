@@ -18,6 +18,9 @@ const Output* read_output(const Entry& entry, const Origin& origin, Editing& edi
 Collective* read_group(const Entry& entry, const Origin& origin, Editing& editing);
 Collective* read_policy(const Entry& entry, const Origin& origin, Editing& editing);
 
+/// The whole section, each group after those among its members.
+void read_groups(const Value& section, Editing& editing);
+
 /// No target runs a workflow, so they are only checked and listed.
 void read_workflows(const Value& section, Editing& editing);
 

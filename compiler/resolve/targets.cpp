@@ -20,6 +20,12 @@ constexpr Warning<Symbol, Symbol, Symbol, std::string> kOddTarget{
     "odd-target", "requirement '{}' of '{}' ends at '{}', although {}"};
 constexpr Warning<Symbol, Symbol> kNothingToAllocate{
     "odd-target", "capability '{}' has no property '{}', so none of it is allocated"};
+constexpr Error<Symbol> kNoAmount{"wrong-type", "'{}' is no number, so it cannot be allocated"};
+constexpr Error<Symbol, Symbol, Symbol> kTypeLacksCapability{
+    "unfulfillable-requirement",
+    "requirement '{}' wants a '{}', which has no capability '{}' that fits it"};
+constexpr Error<Symbol, Symbol> kOtherCapability{
+    "forbidden-refinement", "an assignment of '{}' cannot name another capability than '{}'"};
 
 const Symbol kAnyNode{"tosca.capabilities.Node"};
 
@@ -28,15 +34,15 @@ const Type* wanted_type(const Need& need) {
 }
 
 bool relationship_allows(const Type& relationship, const CapabilityDef& capability,
-                         const Node& node) {
+                         const Type& node) {
   return is_allowed(*capability.type, relationship.valid_capabilities) ||
-         is_allowed(*node.type, relationship.valid_capabilities);
+         is_allowed(node, relationship.valid_capabilities);
 }
 
 // The best is the one that the relationship allows, then the one named like the requirement, then
 // the one of exactly the wanted type.
-const CapabilityDef* choose_capability(const Need& need, const Node& node) {
-  const Table<CapabilityDef>& all = node.type->capabilities;
+const CapabilityDef* choose_capability(const Need& need, const Type& node) {
+  const Table<CapabilityDef>& all = node.capabilities;
   const Symbol name =
       need.capability.is_set() ? need.capability.symbol() : need.def->capability_name;
   if (const CapabilityDef* named = all.find(name)) return named;
@@ -75,13 +81,23 @@ std::string objection(const Need& need, const Node& node, const CapabilityDef& c
   if (!is_allowed(relationship, capability.valid_relationship_types) ||
       !is_allowed(source, relationship.valid_sources) ||
       !is_allowed(*node.type, relationship.valid_targets) ||
-      (!relationship_allows(relationship, capability, node) &&
+      (!relationship_allows(relationship, capability, *node.type) &&
        !std::ranges::any_of(relationship.valid_capabilities,
                             [](const Type* each) { return each->identity == kAnyNode; }))) {
     return fmt::format("a '{}' cannot join these two at capability '{}'", relationship.name,
                        capability.name);
   }
   return {};
+}
+
+void check_amount(const Entry& entry, const Type& type, Editing& editing) {
+  if (type.primitive == Primitive::kInteger || type.primitive == Primitive::kFloat ||
+      type.primitive == Primitive::kScalar) {
+    editing.conformer.conform(entry.value, {&type}, {"the allocation of", entry.name()});
+  } else if (!type.is_invalid) {
+    editing.diags.report(kNoAmount, entry.key.span(), entry.name())
+        .help("ask for it in a 'node_filter'");
+  }
 }
 
 // Whether the capability has enough left. With `take`, that is then used up.
@@ -93,6 +109,7 @@ bool allocate(const Need& need, const Target& target, bool take, Editing& editin
           .help("name one of its properties");
     }
     if (def == nullptr || def->schema.type == nullptr) return true;
+    if (take) check_amount(entry, *def->schema.type, editing);
     const Value capacity = decide(bind_calls(target.node->get(target.capability, entry.name()),
                                              {target.node}, editing.topology, editing.diags),
                                   editing.topology, editing.diags);
@@ -110,7 +127,7 @@ std::optional<Target> fitting_target(const Need& need, const Node& node, Editing
   if (&node == need.source || node.type->is_invalid ||
       (need.node_type != nullptr && !node.type->is(*need.node_type)))
     return {};
-  const CapabilityDef* capability = choose_capability(need, node);
+  const CapabilityDef* capability = choose_capability(need, *node.type);
   if (capability == nullptr || !objection(need, node, *capability).empty()) return {};
   const Target target{&node, capability->name};
   std::string reason;
@@ -141,9 +158,27 @@ Symbol template_of(const Node& node) {
 
 }  // namespace
 
+void check_wanted_capability(const Need& need, Diagnostics& diags) {
+  const Symbol fixed = need.def->capability_name;
+  if (need.capability.is_set() && need.capability_type == nullptr && !fixed.empty() &&
+      need.capability.symbol() != fixed) {
+    diags.report(kOtherCapability, need.capability.span(), need.name, fixed)
+        .help("remove 'capability'");
+    return;
+  }
+  const Type* wanted = need.def->capability;
+  if (need.node_type == nullptr || need.node_type->is_invalid || wanted == nullptr) return;
+  const CapabilityDef* offered = choose_capability(need, *need.node_type);
+  if (offered != nullptr && offered->type->is(*wanted)) return;
+  diags
+      .report(kTypeLacksCapability, need.span, need.name, need.node_type->name,
+              need.capability.is_set() ? need.capability.symbol() : wanted->name)
+      .help("name another node type, or another capability");
+}
+
 std::optional<Target> named_target(const Need& need, const Node& node, Editing& editing) {
   if (node.type->is_invalid) return std::nullopt;
-  const CapabilityDef* capability = choose_capability(need, node);
+  const CapabilityDef* capability = choose_capability(need, *node.type);
   const Type* wanted = wanted_type(need);
   const bool node_fits = need.def->node != nullptr && node.type->is(*need.def->node);
   const bool tells = capability != nullptr && (wanted == nullptr || wanted->identity != kAnyNode);

@@ -27,6 +27,9 @@ struct Target {
   Symbol capability;
 };
 
+/// Reports an assignment whose capability its node type lacks, or its definition rules out.
+void check_wanted_capability(const Need& need, Diagnostics& diags);
+
 /// Where `need` ends on a node that the template names. Nothing after a report.
 std::optional<Target> named_target(const Need& need, const Node& node, Editing& editing);
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "compiler/resolve/bind.h"
-#include "compiler/resolve/checks.h"
+#include "compiler/resolve/flows.h"
 #include "compiler/resolve/sections.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/activities.h"
@@ -20,6 +20,8 @@ using Text = std::string_view;
 constexpr Error<Text, Text> kUnknownName{"unknown-workflow-name", "there is no {} '{}'"};
 constexpr Error<> kStepsAndImplementation{
     "workflow-form", "a workflow has steps or an implementation, and not both"};
+constexpr Error<> kRelationshipOfGroup{"workflow-form",
+                                       "only a step on a node can have a 'target_relationship'"};
 constexpr Error<Text, Symbol, Text> kCallInput{"operation-input",
                                                "the call of '{}' has an input, '{}', that {}"};
 
@@ -32,6 +34,10 @@ void check_listed(const Value& name, const Value& section, Text noun, Diagnostic
         for (const Entry& entry : section.entries()) names.push_back(entry.name());
         return names;
       });
+}
+
+std::span<const Value> one_or_many(const Value& value) {
+  return value.is_list() ? value.items() : std::span(&value, 1);
 }
 
 class WorkflowChecker {
@@ -53,27 +59,40 @@ class WorkflowChecker {
       editing_.diags.report(kStepsAndImplementation, body["implementation"].span())
           .help("remove one of the two");
     }
-    const Value outputs = read_output_mappings(body["outputs"], reader_);
+    const Value outputs = read_output_mappings(body["outputs"], {}, reader_);
     for (const Entry& output : outputs.entries()) {
       const std::span<const Value> path = output.value.items();
       if (path.size() < 2 || path[0].text() == "SELF") continue;
       bind_calls(Value::call(unbound::kGetAttribute, path).at(output.value.span()), {},
                  editing_.topology, editing_.diags);
     }
-    if (reader_.exact()) read_condition(body["precondition"], reader_);
+    if (reader_.exact()) check_condition(body["precondition"], nullptr);
+    if (reader_.exact() && body["implementation"].is_present())
+      read_implementation(
+          body["implementation"], [](Symbol) { return nullptr; }, reader_);
     for (const Entry& step : body["steps"].entries()) check_step(step, body["steps"]);
   }
 
  private:
-  // The node or relationship that a step works on. Null for a group, and after a report.
+  void check_condition(const Value& clause, const Entity* self) const {
+    bind_calls(read_condition(clause, reader_), {self, &inputs_}, editing_.topology,
+               editing_.diags);
+  }
+
+  // The node or relationship that a step works on. Null after a report. A group's first member
+  // stands for it in TOSCA 2.0, where a group has no interfaces; before that it gives null.
   const Entity* find_target(const Value& body, const Grammar& grammar, Span owner) const {
     const Value name = reader_.require(body, "target", grammar, owner);
     std::vector<const Node*> nodes;
-    if (!editing_.nodes_named(name, nodes) &&
-        editing_.topology.groups.find(name.symbol()) == nullptr) {
-      report_unknown_node(name, editing_.topology, editing_.diags);
-    }
     const Value& requirement = body["target_relationship"];
+    if (!editing_.nodes_named(name, nodes)) {
+      const Collective* group = editing_.topology.groups.find(name.symbol());
+      if (group == nullptr) report_unknown_node(name, editing_.topology, editing_.diags);
+      if (group == nullptr || !reader_.exact()) return nullptr;
+      if (requirement.is_set())
+        editing_.diags.report(kRelationshipOfGroup, requirement.span()).help("remove it");
+      return group->nodes.empty() ? nullptr : &editing_.topology[group->nodes.front()];
+    }
     if (nodes.empty() || !requirement.is_scalar()) return nodes.empty() ? nullptr : nodes.front();
     const Topology::Edges edges =
         editing_.topology.edges_from(nodes.front()->id(), requirement.symbol());
@@ -93,16 +112,31 @@ class WorkflowChecker {
     for (const Entry& activity :
          named_items(reader_.require(step.value, "activities", grammar::kStep, step.key.span()))) {
       const Value name = check_activity(activity, reader_);
-      if (activity.name() == "inline") check_listed(name, workflows_, "workflow", editing_.diags);
+      if (activity.name() == "inline") check_inlined(name, activity.value["inputs"]);
       if (activity.name() == "call_operation" && name.is_scalar() && target != nullptr) {
         check_call(*target, name, activity.value["inputs"]);
       }
     }
     for (const Text key : {"on_success", "on_failure"}) {
-      const Value& next = step.value[key];
-      for (const Value& name : next.is_list() ? next.items() : std::span(&next, 1)) {
-        check_listed(name, steps, "step", editing_.diags);
+      for (const Value& name : one_or_many(step.value[key])) {
+        if (reader_.check_shape(name, Shape::kText, key))
+          check_listed(name, steps, "step", editing_.diags);
       }
+    }
+    if (!reader_.exact() || target == nullptr) return;
+    for (const Value& clause : one_or_many(step.value["filter"])) check_condition(clause, target);
+  }
+
+  void check_inlined(const Value& name, const Value& given) const {
+    check_listed(name, workflows_, "workflow", editing_.diags);
+    for (const Entry& entry : given.entries()) {
+      const Entry* declared = workflows_[name.symbol()]["inputs"].find(entry.name());
+      if (declared == nullptr) continue;
+      Diagnostics with_its_workflow;
+      const PropertyDef def =
+          read_parameter_definition(*declared, {reader_.scope, with_its_workflow});
+      conform_kindly(read_calls(entry.value, reader_), def.schema, {"input", def.name, def.secret},
+                     reader_);
     }
   }
 

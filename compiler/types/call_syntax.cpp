@@ -7,6 +7,7 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/suggest.h"
 #include "compiler/support/text.h"
+#include "compiler/types/function_types.h"
 #include "compiler/types/signatures.h"
 
 namespace mantus::tosca {
@@ -39,8 +40,8 @@ constexpr GraphFunction kGraphFunctions[] = {
     {"$get_operation_output", 4, 4, "a node, an interface, an operation and an output"},
     {"$get_artifact", 2, kMany, "a node and an artifact, and perhaps where to put it"},
     {"$get_nodes_of_type", 1, 1, "a node type"},
-    {"$node_index", 0, 1, "no arguments", false},
-    {"$relationship_index", 0, 1, "no arguments", false},
+    {"$node_index", 0, 0, "no arguments", false},
+    {"$relationship_index", 0, 0, "no arguments", false},
     {"$available_allocation", 2, kMany, "the path to a capability, and its property", false},
 };
 
@@ -139,7 +140,10 @@ class CallReader {
     if (args.size() < pure->least || args.size() > pure->most || bad_token) {
       return refuse(symbol, pure->takes, span);
     }
-    return apply_function(Value::call(symbol, args).at(span), reader_.diags);
+    const Value pure_call = Value::call(symbol, args).at(span);
+    if (reader_.exact() && !check_operands(pure_call, {}, reader_.diags)) return Value::invalid();
+    return reader_.strict() && needs_units(pure_call) ? pure_call
+                                                      : apply_function(pure_call, reader_.diags);
   }
 
   Value call_graph(const GraphFunction& function, Args args, Span span) const {

@@ -96,6 +96,8 @@ bool is_ordered(Primitive primitive) {
 
 Value type_constant(const Value& constant, const Type& type, Text function, Diagnostics& diags) {
   const bool collection = !is_ordered(type.primitive) && type.primitive != Primitive::kBoolean;
+  if (constant.is_call() && type.primitive == Primitive::kScalar)
+    return compute_with_units(constant, type, diags);
   if (constant.is_symbolic() || constant.is_null() || collection ||
       type.primitive == Primitive::kRange || constant.text() == "UNBOUNDED") {
     return constant;
@@ -108,14 +110,13 @@ Value type_constant(const Value& constant, const Type& type, Text function, Diag
   return typed.is_set() ? typed : refuse(function, describe_values(type), constant.span(), diags);
 }
 
-Value type_comparison(const Value& call,
-                      const std::function<const Schema*(const Value&)>& schema_of,
-                      Diagnostics& diags) {
+Value type_comparison(const Value& call, const SchemaOf& schema_of, Diagnostics& diags) {
   const std::span<const Value> sides = call.arguments();
   if (std::ranges::any_of(sides, &Value::is_invalid)) return Value::invalid();
   const Operator* op = operator_of(call);
   const bool measures = call.function() == "length";
-  if (op == nullptr && !measures) return call;
+  if (op == nullptr && !measures)
+    return check_operands(call, schema_of, diags) ? call : Value::invalid();
   const std::size_t read = measures || sides[0].is_call() ? 0 : 1;
   const Schema* schema = sides[read].is_call() ? schema_of(sides[read]) : nullptr;
   if (schema == nullptr || schema->type == nullptr || schema->type->is_invalid) return call;
@@ -189,7 +190,8 @@ Value read_constraint(const Entry& clause, const Value& subject, const Reader& r
 Value read_condition(const Value& clause, const Reader& reader) {
   if (!clause.is_present()) return {};
   const Value condition = read_calls(clause, reader);
-  if (condition.is_call()) return check_patterns(condition, reader.diags) ? condition : Value();
+  if (condition.is_call() && may_give(condition, Primitive::kBoolean))
+    return check_patterns(condition, reader.diags) ? condition : Value();
   if (condition.is(Kind::kBoolean)) return condition;
   if (!condition.is_invalid()) {
     reader.diags.report(kNoCondition, clause.span())
@@ -217,6 +219,13 @@ std::vector<Value> read_conditions(const Value& body, const Reader& reader) {
     return conditions;
   }
   for (const Value& item : body["constraints"].items()) {
+    // A value alone is the operand of `equal`.
+    if (item.is_scalar()) {
+      keep(read_constraint({Value::string("equal").at(item.span()), item},
+                           Value::call(kValueCall, {}), reader));
+    } else if (!item.is_map()) {
+      reader.check_shape(item, Shape::kMap, "a constraint");
+    }
     for (const Entry& clause : item.entries()) {
       keep(read_constraint(clause, Value::call(kValueCall, {}), reader));
     }
@@ -224,9 +233,7 @@ std::vector<Value> read_conditions(const Value& body, const Reader& reader) {
   return conditions;
 }
 
-Value type_operands(const Value& condition,
-                    const std::function<const Schema*(const Value&)>& schema_of,
-                    Diagnostics& diags) {
+Value type_operands(const Value& condition, const SchemaOf& schema_of, Diagnostics& diags) {
   return rewrite_calls(condition,
                        [&](const Value& call) { return type_comparison(call, schema_of, diags); });
 }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "compiler/types/function_types.h"
 #include "compiler/types/reader.h"
 
 namespace mantus::tosca {
@@ -21,9 +22,7 @@ Value read_condition(const Value& clause, const Reader& reader);
 
 /// Gives each constant that is compared with a call the type of that call's result, so that
 /// `1 GB` compares as a size. Invalid after a report.
-Value type_operands(const Value& condition,
-                    const std::function<const Schema*(const Value&)>& schema_of,
-                    Diagnostics& diags);
+Value type_operands(const Value& condition, const SchemaOf& schema_of, Diagnostics& diags);
 /// The same, for a condition on `value()`, which has `schema`.
 Value type_operands(const Value& condition, const Schema& schema, Diagnostics& diags);
 

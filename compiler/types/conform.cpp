@@ -7,6 +7,7 @@
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
 #include "compiler/types/conditions.h"
+#include "compiler/types/function_types.h"
 #include "compiler/types/scalars.h"
 #include "compiler/value/edit.h"
 #include "compiler/value/scalar.h"
@@ -48,6 +49,10 @@ class Walk {
   Value conform(const Value& value, const Schema& schema, const Subject& subject) {
     if (subject.secret && how_.sources != nullptr) conceal_value(value, *how_.sources);
     if (value.is_invalid() || !value.is_set()) return value;
+    if (value.is_call() && schema.type != nullptr && schema.type->primitive == Primitive::kScalar) {
+      const Value amount = compute_with_units(value, *schema.type, how_.diags);
+      return amount.is_call() ? amount : conform(amount, schema, subject);
+    }
     // Text that is joined into a secret is a part of it. A plain read says for itself what it is.
     if (value.is_call())
       return subject.secret && value.is_call(calls::kConcat) ? value.as_sensitive() : value;
@@ -117,7 +122,9 @@ class Walk {
     if (!typed.bent || how_.mode == Mode::kSilent || !value.span().known()) return typed.value;
     const bool needs_quotes = !value.is_string() && type.primitive != Primitive::kBoolean;
     const char* advice = needs_quotes ? "put it in quotes" : "write it as the standard does";
-    if (how_.mode == Mode::kStrict) {
+    const bool is_exact_field =
+        how_.exact_fields && subject.is_field && type.primitive == Primitive::kString;
+    if (how_.mode == Mode::kStrict || is_exact_field) {
       how_.diags.report(kWrongType, value.span(), subject.text(), describe_values(type))
           .help(advice);
       return Value::invalid();
@@ -172,7 +179,7 @@ class Walk {
             type, "property", entry.key, [&] { return type.properties.names(); }, how_.diags);
         valid = false;
       } else if (!entry.value.is_null() || how_.mode == Mode::kStrict) {
-        const Subject field{"property", def->name, subject.secret || def->secret};
+        const Subject field{"property", def->name, subject.secret || def->secret, true};
         fields.emplace_back(entry.key, conform(entry.value, def->schema, field));
         valid &= !fields.back().value.is_invalid() &&
                  keeps_fixed_value(*def, fields.back().value, how_.diags);
@@ -293,7 +300,7 @@ const Schema* step_schema(const Schema& schema, const Value& step, bool& exists)
   if (type == nullptr || type->is_invalid) return nullptr;
   if (type->primitive == Primitive::kMap) return entry_schema_of(schema);
   if (type->primitive == Primitive::kList || type->primitive == Primitive::kRange) {
-    exists = step.is_call() || step.is(Kind::kInteger);
+    exists = step.is_call() || (step.is(Kind::kInteger) && step.as_integer() >= 0);
     return entry_schema_of(schema);
   }
   if (type->primitive == Primitive::kNone && (type->properties.empty() || step.is_call()))

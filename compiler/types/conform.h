@@ -13,7 +13,8 @@ namespace mantus::tosca {
 struct Subject {
   std::string_view noun;
   Symbol name;
-  bool secret = false;  ///< Its text is kept out of messages and excerpts.
+  bool secret = false;    ///< Its text is kept out of messages and excerpts.
+  bool is_field = false;  ///< Of a data type.
 
   std::string text() const;
 };
@@ -27,6 +28,8 @@ struct Conformer {
   Diagnostics& diags;
   Mode mode = Mode::kSilent;
   SourceManager* sources = nullptr;  ///< For concealing secrets.
+  /// Even when lenient, a data type's field that is a string takes no number or boolean.
+  bool exact_fields = false;
 
   static Conformer of(const Reader& reader);
 

@@ -64,6 +64,12 @@ void check_parts(const Schema& schema, const Value& body, const Reader& reader) 
   if (body["entry_schema"].is_set() && !is_map && type->primitive != Primitive::kList) {
     refuse("entry_schema", "only a list or a map has an entry schema");
   }
+  if (const Span span = body["entry_schema"].span(); span.known() && &schema != &type->schema) {
+    reader.scope.builder->later(Stage::kConditions, [type, entry = schema.entry, span, reader] {
+      if (entry != nullptr && type->schema.entry != nullptr)
+        check_refinement(entry->type, type->schema.entry->type, span, reader);
+    });
+  }
   if (!body["key_schema"].is_set()) return;
   if (!is_map) {
     refuse("key_schema", "only a map has a key schema");
@@ -76,10 +82,9 @@ void check_parts(const Schema& schema, const Value& body, const Reader& reader) 
 void set_default(PropertyDef& def, const Value& written, const Reader& reader) {
   const Type* type = def.schema.type;
   if (written.is_null() && (type == nullptr || type->primitive != Primitive::kNull)) {
-    if (!reader.strict()) {
+    if (!reader.strict() || (reader.exact() && type != nullptr))
       reader.check_shape(written, Shape::kText, "default");
-      def.required = false;
-    }
+    def.required = def.required && reader.strict();
     def.default_value = {};
   } else if (written.is_set()) {
     def.default_value = read_calls(written, reader);
@@ -230,13 +235,15 @@ const PropertyDef& read_definition(const Entry& entry, const PropertyDef* inheri
   if (is_value) {
     refine_schema(def.schema, {}, reader);
     if (!body.is_null()) set_default(def, body, reader);
-    def.fixed = def.fixed || (reader.strict() && role == Role::kProperty);
+    def.fixed = def.fixed || (reader.strict() && role == Role::kProperty) ||
+                (reader.exact() && role == Role::kParameter && !body.is_null());
   } else {
     read_long_form(def, body, inherited, role, reader);
   }
   const bool sets_value = is_value || either_key(body, "value", "default").is_set();
   if (inherited != nullptr && inherited->fixed && sets_value && reader.strict() &&
-      role == Role::kProperty && def.default_value != inherited->default_value) {
+      (role == Role::kProperty || reader.exact()) &&
+      def.default_value != inherited->default_value) {
     reader.diags.report(kForbiddenRefinement, def.span, def.name, "change its fixed value")
         .help("remove the refinement")
         .note(inherited->span, "its value is fixed here");

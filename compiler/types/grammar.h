@@ -55,7 +55,7 @@ inline constexpr Keyname kSignatureKeys[] = {{"arguments", kList},
                                              {"variadic", kBoolean},
                                              {"result"},
                                              {"implementation"}};
-inline constexpr Grammar kSignature{"a signature", kSignatureKeys};
+inline constexpr Grammar kSignature{"a signature", kSignatureKeys, &kDescribed};
 
 inline constexpr Keyname kAnyTypeKeys[] = {{"derived_from", kText}, {"version", kVersion}};
 inline constexpr Grammar kAnyType{"", kAnyTypeKeys, &kDescribed};
@@ -65,7 +65,7 @@ inline constexpr Keyname kArtifactTypeKeys[] = {
 inline constexpr Grammar kArtifactType{"an artifact type", kArtifactTypeKeys, &kAnyType};
 
 inline constexpr Keyname kDataTypeKeys[] = {{"properties", kMap},
-                                            {"constraints", kNamedList, k10, k13},
+                                            {"constraints", kList, k10, k13},
                                             {"validation", kMap, k20},
                                             {"key_schema", kAny, k13},
                                             {"entry_schema"},
@@ -115,7 +115,7 @@ inline constexpr Keyname kPolicyTypeKeys[] = {
 inline constexpr Grammar kPolicyType{"a policy type", kPolicyTypeKeys, &kAnyType};
 
 inline constexpr Keyname kSchemaKeys[] = {{"type", kText},
-                                          {"constraints", kNamedList, k10, k13},
+                                          {"constraints", kList, k10, k13},
                                           {"validation", kMap, k20},
                                           {"key_schema", kAny, k13},
                                           {"entry_schema"}};
@@ -162,13 +162,13 @@ inline constexpr Grammar kOperation{"an operation", kOperationKeys, &kDescribed}
 
 inline constexpr Keyname kImplementationKeys[] = {
     {"primary"}, {"dependencies", kList}, {"timeout"}, {"operation_host", kText, k12, k13}};
-inline constexpr Grammar kImplementation{"an implementation", kImplementationKeys};
+inline constexpr Grammar kImplementation{"an implementation", kImplementationKeys, &kDescribed};
 
 inline constexpr Keyname kArtifactKeys[] = {{"type", kText},
                                             {"file"},
                                             {"repository", kText},
                                             {"deploy_path"},
-                                            {"artifact_version", kAny, k13},
+                                            {"artifact_version", kText, k13},
                                             {"version"},
                                             {"checksum", kText, k13},
                                             {"checksum_algorithm", kText, k13},
@@ -205,8 +205,8 @@ inline constexpr Keyname kCapabilityAssignmentKeys[] = {{"properties", kMap},
                                                         {"attributes", kMap},
                                                         {"occurrences", kAny, k13, k13},
                                                         {"directives", kTexts, k20}};
-inline constexpr Grammar kCapabilityAssignment{"a capability assignment",
-                                               kCapabilityAssignmentKeys};
+inline constexpr Grammar kCapabilityAssignment{"a capability assignment", kCapabilityAssignmentKeys,
+                                               &kDescribed};
 
 inline constexpr Keyname kRequirementAssignmentKeys[] = {{"node"},
                                                          {"capability", kText},
@@ -252,8 +252,8 @@ inline constexpr Keyname kSubstitutionMappingsKeys[] = {
     {"properties", kMap},     {"attributes", kMap, k13},
     {"capabilities", kMap},   {"requirements"},
     {"interfaces", kMap, k12}};
-inline constexpr Grammar kSubstitutionMappings{"'substitution_mappings'",
-                                               kSubstitutionMappingsKeys};
+inline constexpr Grammar kSubstitutionMappings{"'substitution_mappings'", kSubstitutionMappingsKeys,
+                                               &kDescribed};
 
 inline constexpr Keyname kWorkflowKeys[] = {
     {"inputs", kMap}, {"preconditions", kList, k10, k13}, {"precondition", kAny, k20},

@@ -74,6 +74,11 @@ const Type* read_relationship(const Value& body, const Type* inherited, const Re
   TypeBuilder& builder = *reader.scope.builder;
   TypeSlot& refined = builder.keep(TypeSlot{builder.complete(*type), TypeSlot::State::kComplete});
   refine_values(refined.properties, refined.attributes, *type, body, reader);
+  for (const Entry& entry : body["interfaces"].entries()) {
+    if (!reader.exact() || refined.interfaces.find(entry.name()) != nullptr) continue;
+    report_unknown_member(
+        *type, "interface", entry.key, [&] { return refined.interfaces.names(); }, reader.diags);
+  }
   read_interface_definitions(refined, body["interfaces"], reader);
   return &refined;
 }
@@ -84,6 +89,7 @@ void read_wanted_capability(RequirementDef& def, const Value& name, const Reader
   if (!is_type && def.node != nullptr) {
     const Type& node = reader.scope.builder->complete(*def.node);
     if (const CapabilityDef* named = node.capabilities.find(name.symbol())) {
+      if (reader.exact()) check_refinement(named->type, def.capability, name.span(), reader);
       def.capability_name = named->name;
       def.capability = named->type;
       return;
@@ -158,6 +164,10 @@ void read_capability(Type& owner, const Entry& entry, const Reader& reader) {
       def.valid_relationship_types = type->valid_relationships;
   }
   refine_values(def.properties, def.attributes, *def.type, body, reader);
+  // These lists answer to the capability type, and not to an earlier definition.
+  if (body["valid_source_node_types"].is_list()) def.valid_source_types = def.type->valid_sources;
+  if (body["valid_relationship_types"].is_list())
+    def.valid_relationship_types = def.type->valid_relationships;
   narrow(def.valid_source_types, TypeKind::kNode,
          either_key(body, "valid_source_types", "valid_source_node_types"), reader);
   narrow(def.valid_relationship_types, TypeKind::kRelationship, body["valid_relationship_types"],

@@ -19,6 +19,11 @@ constexpr Error<> kImplementedInType{"implementation-in-interface-type",
                                      "an interface type cannot implement an operation"};
 constexpr Error<> kMappingInType{"implementation-in-interface-type",
                                  "an interface type cannot map an output to an attribute"};
+constexpr Error<> kReadInType{"implementation-in-interface-type",
+                              "an interface type has no node whose values it could read"};
+constexpr Error<Symbol> kMappedAgain{"forbidden-refinement", "output '{}' is already mapped"};
+constexpr Error<Symbol> kShortMapping{"bad-path", "output '{}' needs a path and an attribute"};
+constexpr Warning<> kUrlAsRepository{"bent-value", "this is read as the URL of a repository"};
 constexpr Warning<Symbol> kEmptyOperation{"empty-value", "'{}' is an empty list, and is ignored"};
 constexpr Error<> kReservedName{"reserved-name", "an operation cannot be named 'inputs'"};
 constexpr Error<std::string_view> kBadHost{"operation-host", "an operation cannot run on '{}'"};
@@ -30,8 +35,29 @@ Artifact read_file_or_artifact(const Value& body, const ArtifactFinder& find,
   const bool wrapped = body.entries().size() == 1 && body.entries().front().value["file"].is_set();
   Artifact artifact =
       read_artifact({}, wrapped ? body.entries().front().value : body, nullptr, reader);
+  if (reader.exact() && artifact.type != nullptr) {
+    const std::scoped_lock lock(reader.scope.builder->mutex);
+    reader.scope.builder->later(TypeBuilder::Stage::kDefaults,
+                                [artifact, reader]() mutable { check_artifact(artifact, reader); });
+  }
   artifact.properties = read_calls(artifact.properties, reader);
   return artifact;
+}
+
+void read_inputs(Table<PropertyDef>& table, const Value& section, const Type& owner,
+                 const Reader& reader) {
+  read_definitions(table, section, Role::kParameter, reader);
+  if (owner.kind != TypeKind::kInterface || !reader.exact()) return;
+  for (const Entry& entry : section.entries()) {
+    const PropertyDef* def = table.find(entry.name());
+    visit_calls(def != nullptr && def->fixed ? def->default_value : Value(),
+                [&](const Value& call) {
+                  if (!call.is_call(unbound::kGetProperty) && !call.is_call(unbound::kGetAttribute))
+                    return;
+                  reader.diags.report(kReadInType, call.span())
+                      .help("give the value in a node type, a relationship type or a template");
+                });
+  }
 }
 
 void refine_operations(Table<OperationDef>& table, std::span<const Entry> entries,
@@ -54,13 +80,13 @@ void refine_operations(Table<OperationDef>& table, std::span<const Entry> entrie
     } else if (implementation.is_present()) {
       def.implementation = read_implementation(implementation, find, reader);
     }
-    read_definitions(def.inputs, entry.value["inputs"], Role::kParameter, reader);
-    const Value mappings = read_output_mappings(entry.value["outputs"], reader);
-    if (mappings.is_set() && owner.kind == TypeKind::kInterface && reader.exact()) {
-      reader.diags.report(kMappingInType, mappings.span())
+    read_inputs(def.inputs, entry.value["inputs"], owner, reader);
+    def.outputs = read_output_mappings(entry.value["outputs"], def.outputs, reader);
+    if (def.outputs.is_set() && entry.value["outputs"].is_set() &&
+        owner.kind == TypeKind::kInterface && reader.exact()) {
+      reader.diags.report(kMappingInType, entry.value["outputs"].span())
           .help("map it in a node type, a relationship type or a template");
     }
-    def.outputs = merge_maps(def.outputs, mappings);
     table.put(&def);
   }
 }
@@ -77,7 +103,7 @@ void refine_interface(InterfaceDef& def, const Value& body, const Type& owner,
     reader.diags.report(kReservedName, inputs.span()).help("give the operation another name");
     return;
   }
-  read_definitions(def.inputs, inputs, Role::kParameter, reader);
+  read_inputs(def.inputs, inputs, owner, reader);
 }
 
 template <typename Def>
@@ -91,9 +117,11 @@ void add_missing(Table<Def>& table, const Table<Def>& more) {
 
 Artifact read_artifact(Symbol name, const Value& body, const Artifact* inherited,
                        const Reader& reader) {
+  const bool long_form = body.is_map() && !spells_call(body, reader);
+  // In TOSCA 2.0, a whole second definition replaces the first.
+  if (reader.strict() && body["type"].is_set() && body["file"].is_set()) inherited = nullptr;
   Artifact artifact = inherited != nullptr ? *inherited : Artifact{};
   artifact.name = name;
-  const bool long_form = body.is_map() && !spells_call(body, reader);
   if (long_form) reader.check(body, grammar::kArtifact);
   if (long_form && inherited == nullptr) {
     reader.require(body, "file", grammar::kArtifact, body.span());
@@ -130,6 +158,10 @@ Artifact read_artifact(Symbol name, const Value& body, const Artifact* inherited
 Value repository_url(const Value& name, const Reader& reader) {
   const Value url = reader.scope.find_repository(name.symbol());
   if (url.is_set() || reader.scope.lacks_imports) return url;
+  if (!reader.strict() && name.text().find("://") != std::string_view::npos) {
+    reader.diags.report(kUrlAsRepository, name.span()).help("give it a name under 'repositories'");
+    return name;
+  }
   reader.diags.report(kUnknownRepository, name.span(), name.text())
       .help("define it under 'repositories'");
   return {};
@@ -183,7 +215,7 @@ std::vector<Entry> operations_in(const Value& body, const Grammar& grammar, cons
   return operations;
 }
 
-Value read_output_mappings(const Value& section, const Reader& reader) {
+Value read_output_mappings(const Value& section, const Value& inherited, const Reader& reader) {
   std::vector<Entry> mappings;
   for (const Entry& entry : section.entries()) {
     if (entry.value.is_map()) {
@@ -191,10 +223,19 @@ Value read_output_mappings(const Value& section, const Reader& reader) {
       read_definition(entry, nullptr, Role::kInput, reader);
     }
     const Value& path = main_key(entry.value, "mapping");
-    if (path.is_present() && reader.check_shape(path, Shape::kList, entry.key.text()))
-      mappings.emplace_back(entry.key, path);
+    if (!path.is_present() || !reader.check_shape(path, Shape::kList, entry.key.text())) continue;
+    const Value& before = inherited[entry.name()];
+    if (reader.exact() && path.items().size() < 2) {
+      reader.diags.report(kShortMapping, path.span(), entry.name()).help("write [SELF, ATTRIBUTE]");
+    } else if (reader.exact() && before.is_set() && before != path) {
+      reader.diags.report(kMappedAgain, path.span(), entry.name())
+          .help("remove this mapping")
+          .note(before.span(), "it is mapped here");
+    }
+    mappings.emplace_back(entry.key, path);
   }
-  return mappings.empty() ? Value() : Value::map(mappings).at(section.span());
+  return mappings.empty() ? inherited
+                          : merge_maps(inherited, Value::map(mappings).at(section.span()));
 }
 
 const Value& implementation_in(const Entry& operation, const Reader& reader) {

@@ -24,8 +24,9 @@ Implementation read_implementation(const Value& body, const ArtifactFinder& find
 /// and those that stand directly in it, as they do before TOSCA 1.3.
 std::vector<Entry> operations_in(const Value& body, const Grammar& grammar, const Reader& reader);
 
-/// An operation's `outputs` as a map from names to attributes' paths, without those that have none.
-Value read_output_mappings(const Value& section, const Reader& reader);
+/// An operation's `outputs` as a map from names to attributes' paths, without those that have none,
+/// added to the `inherited` ones.
+Value read_output_mappings(const Value& section, const Value& inherited, const Reader& reader);
 
 /// An operation's `implementation`, which its short notation gives alone. Checks its keynames.
 const Value& implementation_in(const Entry& operation, const Reader& reader);

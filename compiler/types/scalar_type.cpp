@@ -3,6 +3,7 @@
 
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/conform.h"
+#include "compiler/types/scalars.h"
 #include "compiler/types/type_body.h"
 #include "compiler/types/type_builder.h"
 #include "compiler/value/edit.h"
@@ -52,14 +53,12 @@ class ScalarReader {
     const Value& name = body_["data_type"];
     const Type* number = reader_.type_named(TypeKind::kData, name);
     if (number == nullptr) return;
-    const bool was_whole =
-        type_.number_type != nullptr && type_.number_type->primitive == Primitive::kInteger;
     if (number->primitive != Primitive::kInteger && number->primitive != Primitive::kFloat) {
       refuse(name.span(), "needs a number as its data type",
              "use integer, float or a type derived from one");
-    } else if (!is_first && (type_.number_type != nullptr
-                                 ? !number->is(*type_.number_type)
-                                 : was_whole != (number->primitive == Primitive::kInteger))) {
+    } else if (!is_first &&
+               (type_.number_type != nullptr ? !number->is(*type_.number_type)
+                                             : number->primitive == Primitive::kInteger)) {
       refuse(name.span(), "cannot change the data type that it inherits", "remove 'data_type'");
     } else {
       type_.number_type = number;
@@ -69,7 +68,9 @@ class ScalarReader {
   Value add_multipliers(const Value& inherited, const Value& own) {
     for (const Entry& entry : own.entries()) {
       const Value& before = inherited[entry.name()];
-      if (!entry.value.is_number()) {
+      if (!entry.key.is_string() || entry.key.text().find_first_of(" \t") != std::string::npos) {
+        refuse(entry.key.span(), "needs a word as each unit and prefix", "write it without spaces");
+      } else if (!entry.value.is_number()) {
         refuse(entry.value.span(), "needs a number as each multiplier", "write a number");
       } else if (before.is_set() && before != entry.value) {
         refuse(entry.value.span(), "cannot change a multiplier that it inherits",

@@ -59,10 +59,8 @@ TypedScalar type_own_scalar(const Value& scalar, const Type& type) {
       integer ? std::optional(static_cast<double>(*integer)) : parse_float(text.substr(0, end));
   const std::optional<double> factor = multiplier(type, trim(text.substr(end)));
   if (!number || !factor) return {};
-  const bool whole =
-      type.number_type != nullptr && type.number_type->primitive == Primitive::kInteger;
   return {Value::quantity({*number * *factor, type.dimension, text}),
-          gap == Text::npos || (whole && *number != std::floor(*number))};
+          gap == Text::npos || (counts_whole(type) && *number != std::floor(*number))};
 }
 
 TypedScalar type_quantity(const Value& scalar, const Type& type) {
@@ -102,7 +100,7 @@ TypedScalar typed(const Value& scalar, const Type& type, bool strict) {
       result.bent = strict && !is_timestamp(text, true);
       return result;
     }
-    case Primitive::kBytes: return text_if(pattern_finds(kBase64, text));
+    case Primitive::kBytes: return text_if(scalar.is_string() && pattern_finds(kBase64, text));
     case Primitive::kVersion: {
       // Ubuntu's own name for a release, which templates copy.
       if (constexpr std::string_view kSuffix = " LTS"; !strict && text.ends_with(kSuffix)) {
@@ -130,6 +128,10 @@ TypedScalar type_scalar(const Value& scalar, const Type& type, bool strict) {
   return result;
 }
 
+bool counts_whole(const Type& type) {
+  return type.number_type != nullptr && type.number_type->primitive == Primitive::kInteger;
+}
+
 std::string describe_values(const Type& type) {
   switch (type.primitive) {
     case Primitive::kString: return "a string";
@@ -149,9 +151,7 @@ std::string describe_values(const Type& type) {
   std::vector<Symbol> units =
       type.units.is_set() ? std::vector<Symbol>() : unit_names(type.dimension);
   for (const Entry& unit : type.units.entries()) units.push_back(unit.name());
-  const bool whole =
-      type.number_type != nullptr && type.number_type->primitive == Primitive::kInteger;
-  return fmt::format("a {}number, and then a unit ({})", whole ? "whole " : "",
+  return fmt::format("a {}number, and then a unit ({})", counts_whole(type) ? "whole " : "",
                      fmt::join(units, ", "));
 }
 

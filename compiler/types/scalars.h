@@ -15,6 +15,9 @@ struct TypedScalar {
 /// The spelling is kept: the number `1.10` as a version or a string is `1.10`.
 TypedScalar type_scalar(const Value& scalar, const Type& type, bool strict);
 
+/// Whether the number of a scalar `type` is an integer.
+bool counts_whole(const Type& type);
+
 /// What the values of `type` look like: "a whole number".
 std::string describe_values(const Type& type);
 

@@ -14,6 +14,15 @@ namespace {
 
 using Values = std::span<const Value>;
 
+constexpr Error<Symbol, Symbol> kChangedSignature{
+    "forbidden-refinement", "a refinement of function '{}' cannot change the '{}' of a signature"};
+
+// The same for both notations of a schema that is only a type.
+Value type_names(const Value& schemas) {
+  const auto name = [](const Value& schema) { return main_key(schema, "type"); };
+  return schemas.is_list() ? map_children(schemas, name) : name(schemas);
+}
+
 const Type* primitive_of(const Value& schema, const Reader& reader) {
   const Symbol name = main_key(schema, "type").symbol();
   return TypeBuilder::is_reserved(name) ? reader.scope.find(TypeKind::kData, name) : nullptr;
@@ -75,6 +84,22 @@ std::vector<const Type*> result_types(const Value& call, const Reader& reader) {
     if (types.emplace_back(primitive_of(signature["result"], reader)) == nullptr) return {};
   }
   return types;
+}
+
+void check_function_refinement(const Value& outer, const Entry& local, Diagnostics& diags) {
+  const Values inherited = outer["signatures"].items();
+  const Values own = local.value["signatures"].items();
+  for (std::size_t i = 0; i < std::min(own.size(), inherited.size()); ++i) {
+    for (const std::string_view key : {"arguments", "optional_arguments", "variadic", "result"}) {
+      const Value& changed = own[i][key];
+      const Value& before = inherited[i][key];
+      if (!changed.is_set() || !before.is_set() || type_names(changed) == type_names(before))
+        continue;
+      diags.report(kChangedSignature, changed.span(), local.name(), Symbol(key))
+          .help("add a new signature after those that the function has")
+          .note(before.span(), "it is defined here");
+    }
+  }
 }
 
 Value refine_function(const Value& outer, const Value& local) {

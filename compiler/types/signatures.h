@@ -12,6 +12,9 @@ void check_arguments(const Value& call, const Value& definition, const Reader& r
 /// or when a result is not of a primitive type.
 std::vector<const Type*> result_types(const Value& call, const Reader& reader);
 
+/// Reports a refinement that changes more than the implementations of `outer`'s signatures.
+void check_function_refinement(const Value& outer, const Entry& local, Diagnostics& diags);
+
 /// `outer`, as a service template refines it: signature by signature, and new ones after those.
 Value refine_function(const Value& outer, const Value& local);
 

@@ -62,7 +62,8 @@ class Packages(Case):
     def test_one_root_file_stands_in_for_the_meta_file(self):
         named = TYPES + "metadata: { template_name: app, template_version: 1.0.0 }\n"
         self.mantus("check", self.zip({"app.yaml": named}))
-        self.refuses(self.zip({"app.yaml": TYPES}), "[bad-csar]")
+        self.assertIn("[bent-value]", self.mantus("check", self.zip({"app.yaml": TYPES})).stderr)
+        self.refuses(self.zip({"app.yaml": named.replace("1_3", "1_0")}), "[bad-csar]")
         self.refuses(self.zip({"a.yaml": named, "b.yaml": named}), "[bad-csar]")
 
     def test_what_it_names_has_to_be_in_it(self):
