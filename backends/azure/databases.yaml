@@ -90,6 +90,7 @@ rules:
     report:
       - when: is_existing(R.network[])
         error: database '${R}' needs a subnet of its own, and '${R.network[]}' is in a virtual network that exists already
+        help: "give the SqlDatabase 'managed: false', which runs it on a server in that network"
       - when: has(clashes()[name(R)])
         error: database '${R}' needs the range ${database_range(R)}, which '${clashes()[name(R)]}' uses
         help: keep networks out of 10.254.0.0/16; a database's range within that follows from its name

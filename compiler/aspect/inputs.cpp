@@ -87,7 +87,10 @@ Value plain_value(const PropertyDef& definition, Value given, const AspectSource
     if (!definition.required) return {};
     Diagnostic& error = diags.report(kMissingInput, definition.span, aspect.name, definition.name);
     error.help(fmt::format("pass --set {}.{}=VALUE", aspect.name, definition.name));
-    if (source.asked_at.known()) error.note(source.asked_at, "the aspect is asked for here");
+    if (source.asked_at.known())
+      error.note(source.asked_at,
+                 fmt::format("or write '{}: {{ {}: VALUE }}' here, where the aspect is asked for",
+                             aspect.name, definition.name));
     return Value::invalid();
   }
   if (!given.span().known()) {

@@ -30,8 +30,7 @@ bool type_mentions(const Artifact& artifact, std::string_view word) {
 
 std::optional<Language> language_of(const Artifact& artifact, std::string_view name,
                                     std::string_view text) {
-  if (type_mentions(artifact, "ansible") || name.ends_with(".yml") || name.ends_with(".yaml"))
-    return Language::kAnsible;
+  if (type_mentions(artifact, "ansible") || is_yaml_file(name)) return Language::kAnsible;
   if (type_mentions(artifact, "puppet") || name.ends_with(".pp")) return Language::kPuppet;
   if (text.starts_with("#!")) return Language::kOwn;
   if (type_mentions(artifact, "python") || name.ends_with(".py")) return Language::kPython;

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include <condition_variable>
-#include <csignal>
 #include <cstdlib>
 
+#include "compiler/support/held_signals.h"
 #include "compiler/support/timings.h"
 
 namespace mantus {
@@ -43,14 +43,9 @@ void paint(const std::stop_token& stop, Timings& timings) {
 
 Progress::Progress(Timings& timings) {
   if (!can_repaint()) return;
-  // The thread inherits this mask. Ctrl-C would reach it while the main thread, which is writing
-  // files, holds signals back.
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &before);
+  // Ctrl-C must not reach the painter while the main thread, which is writing files, holds it back.
+  const HeldSignals held;
   painter_ = std::jthread(paint, std::ref(timings));
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 }  // namespace mantus

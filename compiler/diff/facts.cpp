@@ -3,6 +3,7 @@
 #include "compiler/model/fold.h"
 #include "compiler/support/files.h"
 #include "compiler/support/sha256.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -66,11 +67,9 @@ const std::vector<Fact>& Facts::of(const Node& node) {
 
 const std::vector<Fact>& Facts::of(const Collective& collective) {
   add_entity(collective);
-  std::vector<Value> names;
-  for (const Node* node : nodes_in(collective, topology_)) {
-    names.push_back(Value::string(node->name));
-  }
-  add({"", {kTargets}, {}, Value::list(names), collective.origin.span, collective.origin.via});
+  const Value names = list_from(nodes_in(collective, topology_),
+                                [](const Node* node) { return Value::string(node->name); });
+  add({"", {kTargets}, {}, names, collective.origin.span, collective.origin.via});
   return facts_;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <range/v3/view/zip.hpp>
 
 #include "compiler/support/diagnostics.h"
 
@@ -22,10 +23,10 @@ void merge_target_reports(std::span<Diagnostics> reports, std::span<const Target
                           Diagnostics& diags) {
   if (reports.size() == 1) return diags.merge(std::move(reports.front()));
   std::map<std::pair<Span, std::string>, std::vector<Symbol>> reporters;
-  for (std::size_t i = 0; i < reports.size(); ++i) {
-    for (const Diagnostic& each : reports[i].all()) {
+  for (const auto& [report, target] : ranges::views::zip(reports, targets)) {
+    for (const Diagnostic& each : report.all()) {
       std::vector<Symbol>& names = reporters[key_of(each)];
-      if (names.empty() || names.back() != targets[i].name) names.push_back(targets[i].name);
+      if (names.empty() || names.back() != target.name) names.push_back(target.name);
     }
   }
   const Diagnostics::Context context(diags, [&](Diagnostic& each) {

@@ -6,6 +6,7 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/text.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/lists.h"
 #include "compiler/yaml/fields.h"
 
 namespace mantus::gaml {
@@ -101,10 +102,6 @@ Value tagged_name(const Value& call) {
   const std::span<const Value> after = call.arguments();
   if (after.size() != 1 || !after[0].is_scalar()) return {};
   return word(after[0].text(), after[0].span().known() ? after[0].span() : call.span());
-}
-
-std::span<const Value> one_or_many(const Value& value) {
-  return value.is_list() ? value.items() : std::span(&value, 1);
 }
 
 }  // namespace

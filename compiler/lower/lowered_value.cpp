@@ -117,8 +117,17 @@ Value Mapper::lowered_attribute(const Value& call) {
   if (value.is_set()) return call.is_sensitive() ? value.as_sensitive() : value;
   // A read that a rule makes has no place in the user's files.
   const Span span = call.span().known() || node == nullptr ? call.span() : node->origin.span;
-  lowering.diags.report(kNoAttribute, span, lowering.target.name, name, arguments[0].symbol())
-      .help("give the attribute a value in the template, or say in a mapping rule how to read it");
+  Diagnostic& error =
+      lowering.diags.report(kNoAttribute, span, lowering.target.name, name, arguments[0].symbol())
+          .help(
+              "give the attribute a value in the template, or say in a mapping rule how to read "
+              "it");
+  if (node != nullptr && !node->used && server_of(*node, lowering.source) == nullptr &&
+      rulebook.rules_for(*node->type).empty()) {
+    error.note(
+        node->origin.span,
+        fmt::format("no mapping rule covers its type, {}; add one with -L", node->type->name));
+  }
   return Value::invalid();
 }
 

@@ -70,8 +70,7 @@ class ApplicationFiles {
       if (!bytes) return Value::invalid();
       total += bytes->size();
       if (total > kLargestCode) return refuse(folder, span, "it holds more than 250 MiB");
-      files.push_back(
-          {Text(path).substr(path.starts_with(folder + '/') ? folder.size() + 1 : 0), *bytes, {}});
+      files.push_back({path_below(path, folder).value_or(path), *bytes, {}});
       names.push_back(Value::string(files.back().path));
     }
     std::optional<std::string> zip = tosca::make_zip(files, diags_);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <range/v3/view/tail.hpp>
+#include <range/v3/view/transform.hpp>
 
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
@@ -19,8 +21,7 @@ std::optional<Manifest> parse_manifest(std::string_view text) {
   const std::vector<std::string_view> lines = split(trim(text), "\n");
   if (lines.empty() || trim(lines.front()) != kHeader) return std::nullopt;
   Manifest manifest;
-  for (std::size_t i = 1; i < lines.size(); ++i) {
-    const std::string_view line = trim(lines[i]);
+  for (const std::string_view line : lines | ranges::views::tail | ranges::views::transform(trim)) {
     const std::size_t gap = line.find(kGap);
     if (gap == std::string_view::npos) return std::nullopt;
     const std::string_view path = line.substr(gap + kGap.size());

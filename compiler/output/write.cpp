@@ -4,12 +4,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <filesystem>
 
 #include "compiler/output/folder_update.h"
 #include "compiler/output/staging.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/held_signals.h"
 
 namespace mantus {
 namespace {
@@ -19,31 +19,25 @@ namespace fs = std::filesystem;
 constexpr Failure<std::string, std::string> kUnwritable{"unwritable-output",
                                                         "cannot write '{}': {}"};
 
-// While it lives, other builds wait for the folder, and Ctrl-C waits for this build.
+// While it lives, other builds wait for the folder.
 class Turn {
  public:
   explicit Turn(const fs::path& folder) : folder_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
     flock(folder_, LOCK_EX);
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &signals_before_);
   }
-  ~Turn() {
-    close(folder_);
-    pthread_sigmask(SIG_SETMASK, &signals_before_, nullptr);
-  }
+  ~Turn() { close(folder_); }
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
 
  private:
   int folder_;
-  sigset_t signals_before_{};
 };
 
 bool update_folders(const fs::path& root, std::span<const OutputFolder> folders,
                     Diagnostics& diags) {
   fs::create_directories(root);
   const Turn turn(root);
+  const HeldSignals held;  // Ctrl-C can end the wait for a turn, but not the writing.
   std::vector<FolderUpdate> updates;
   for (const OutputFolder& folder : folders) {
     std::optional<FolderUpdate> update = plan_update(root, folder, diags);

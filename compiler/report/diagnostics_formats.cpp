@@ -1,7 +1,7 @@
 #include "compiler/report/diagnostics_formats.h"
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "compiler/report/escape.h"
 #include "compiler/report/version.h"
@@ -10,6 +10,7 @@
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
 #include "compiler/value/json.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -55,17 +56,16 @@ class Renderer {
   }
 
   std::string sarif() const {
-    std::map<std::string_view, Value> rules;
+    std::set<std::string_view> codes;
     std::vector<Value> results;
     for (const Diagnostic& each : diags_.all()) {
-      rules.try_emplace(each.code, Value::map({{"id", text(each.code)}}));
+      codes.insert(each.code);
       results.push_back(sarif_result(each));
     }
-    std::vector<Value> sorted_rules;
-    for (const auto& [code, rule] : rules) sorted_rules.push_back(rule);
+    const auto rule = [](std::string_view code) { return Value::map({{"id", text(code)}}); };
     const Value driver = Value::map({{"name", text("Mantus")},
                                      {"version", text(mantus_version())},
-                                     {"rules", Value::list(sorted_rules)}});
+                                     {"rules", list_from(codes, rule)}});
     const Value run = Value::map({{"tool", Value::map({{"driver", driver}})},
                                   {"columnKind", text("unicodeCodePoints")},
                                   {"results", Value::list(results)}});

@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <range/v3/view/take.hpp>
 
 #include "compiler/support/diagnostics_text.h"
 #include "compiler/support/text.h"
 #include "compiler/value/json.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -114,12 +116,6 @@ std::string and_more(std::size_t count) {
                      count - kMostMarkdownRows);
 }
 
-Value as_value(const AspectNames& aspects) {
-  std::vector<Value> names;
-  for (const Symbol name : aspects) names.push_back(Value::string(name));
-  return Value::list(names);
-}
-
 Value as_value(const Difference& item) {
   std::vector<Value> fields;
   for (const FieldChange& change : item.fields) {
@@ -130,14 +126,14 @@ Value as_value(const Difference& item) {
       entries.emplace_back("remark", Value::string(change.remark));
     }
     entries.emplace_back("forces_replacement", Value::boolean(change.replaces));
-    entries.emplace_back("aspects", as_value(change.aspects));
+    entries.emplace_back("aspects", string_list(change.aspects));
     fields.push_back(Value::map(entries));
   }
   std::vector<Entry> entries = {{"name", Value::string(item.name)},
                                 {"change", Value::string(word(item.kind))}};
   if (!item.type.empty()) entries.emplace_back("type", Value::string(item.type));
   if (!item.role.empty()) entries.emplace_back("role", Value::string(item.role));
-  entries.emplace_back("aspects", as_value(item.aspects));
+  entries.emplace_back("aspects", string_list(item.aspects));
   entries.emplace_back("fields", Value::list(fields));
   return Value::map(entries);
 }
@@ -177,14 +173,11 @@ std::string diff_as_json(const DiffReport& report) {
       {"to", Value::string(report.to)},
       {"target", report.target.empty() ? Value::null() : Value::string(report.target)}};
   for (const Section& section : kSections) {
-    std::vector<Value> items;
-    for (const Difference& item : report.differences.*section.items)
-      items.push_back(as_value(item));
-    entries.emplace_back(section.name, Value::list(items));
+    entries.emplace_back(section.name, list_from(report.differences.*section.items, as_value));
   }
-  std::vector<Value> lost;
-  for (const Difference* loss : losses(report)) lost.push_back(Value::string(loss->name));
-  entries.emplace_back("lost", Value::list(lost));
+  entries.emplace_back("lost", list_from(losses(report), [](const Difference* loss) {
+                         return Value::string(loss->name);
+                       }));
   return print_json(Value::map(entries), 2) + '\n';
 }
 
@@ -194,19 +187,19 @@ std::string diff_as_markdown(const DiffReport& report) {
   if (is_empty(report)) return out + "No differences.\n";
   const std::vector<const Difference*> lost = losses(report);
   out += lost.empty() ? fmt::format("{}\n", verdict_without_losses(report)) : "> [!WARNING]\n";
-  for (const Difference* loss : std::span(lost).first(std::min(lost.size(), kMostMarkdownRows))) {
+  for (const Difference* loss : lost | ranges::views::take(kMostMarkdownRows)) {
     out += fmt::format("> - The {} **{}** {}.\n", markdown(loss->role), markdown(loss->name.text()),
                        markdown(why_lost(*loss)));
   }
   out += and_more(lost.size());
   for (const Section& section : kSections) {
-    const std::span<const Difference> items = report.differences.*section.items;
+    const std::vector<Difference>& items = report.differences.*section.items;
     if (items.empty()) continue;
     out += fmt::format(
         "\n<details><summary>{}</summary>\n\n"
         "| Change | Name | Type | Details | Aspects |\n| --- | --- | --- | --- | --- |\n",
         heading(section, report));
-    for (const Difference& item : items.first(std::min(items.size(), kMostMarkdownRows))) {
+    for (const Difference& item : items | ranges::views::take(kMostMarkdownRows)) {
       out += markdown_row(item);
     }
     out += fmt::format("\n{}</details>\n", and_more(items.size()));

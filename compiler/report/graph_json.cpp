@@ -7,6 +7,7 @@
 #include "compiler/report/picture.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/value/json.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -97,10 +98,8 @@ class GraphPrinter {
       fields.emplace_back("text", Value::string(mantus::describe(*step)));
       steps.push_back(Value::map(fields));
     }
-    std::vector<Value> causes;
-    for (const Symbol aspect : origin.causes()) causes.push_back(Value::string(aspect));
     entries.emplace_back("via", Value::list(steps));
-    entries.emplace_back("causes", Value::list(causes));
+    entries.emplace_back("causes", string_list(origin.causes()));
     return Value::map(entries);
   }
 

@@ -1,5 +1,7 @@
 #include "compiler/report/graph_page.h"
 
+#include <range/v3/view/transform.hpp>
+
 #include "compiler/report/escape.h"
 #include "compiler/report/graph_text.h"
 #include "compiler/report/layout.h"
@@ -8,6 +10,7 @@
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
 #include "compiler/value/json.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -19,21 +22,18 @@ constexpr std::size_t kMostBoxes = 1000;
 constexpr std::size_t kMostArrows = 3000;
 
 Value describe(const Picture& picture) {
-  std::vector<Value> boxes;
-  for (const Picture::Box& box : picture.boxes) {
-    boxes.push_back(Value::map({{"colour", Value::string(picture.colour(box.aspect))},
-                                {"implied", Value::boolean(box.implied)}}));
-  }
-  std::vector<Value> frames;
-  for (const Picture::Frame& frame : picture.frames) frames.push_back(Value::string(frame.name));
-  std::vector<Value> aspects;
-  for (const Symbol aspect : picture.aspects) {
-    aspects.push_back(Value::map(
-        {{"name", Value::string(aspect)}, {"colour", Value::string(picture.colour(aspect))}}));
-  }
-  return Value::map({{"boxes", Value::list(boxes)},
-                     {"frames", Value::list(frames)},
-                     {"aspects", Value::list(aspects)}});
+  const auto box = [&](const Picture::Box& each) {
+    return Value::map({{"colour", Value::string(picture.colour(each.aspect))},
+                       {"implied", Value::boolean(each.implied)}});
+  };
+  const auto aspect = [&](Symbol name) {
+    return Value::map(
+        {{"name", Value::string(name)}, {"colour", Value::string(picture.colour(name))}});
+  };
+  return Value::map(
+      {{"boxes", list_from(picture.boxes, box)},
+       {"frames", string_list(picture.frames | ranges::views::transform(&Picture::Frame::name))},
+       {"aspects", list_from(picture.aspects, aspect)}});
 }
 
 std::string data_block(std::string_view id, std::string_view json) {

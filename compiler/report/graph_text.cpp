@@ -7,6 +7,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <range/v3/view/enumerate.hpp>
 
 #include "compiler/model/vocabulary.h"
 #include "compiler/report/escape.h"
@@ -147,8 +148,8 @@ std::string picture_as_mermaid(const Picture& picture) {
     out += fmt::format("  n{} -->|\"{}\"| n{}\n", arrow.from,
                        escape_mermaid(arrow.edge->name.text()), arrow.to);
   }
-  for (std::size_t i = 0; i < picture.boxes.size(); ++i) {
-    const std::string style = mermaid_style(picture, picture.boxes[i]);
+  for (const auto& [i, each] : ranges::views::enumerate(picture.boxes)) {
+    const std::string style = mermaid_style(picture, each);
     if (!style.empty()) out += fmt::format("  style n{} {}\n", i, style);
   }
   return out;

@@ -10,6 +10,7 @@
 #include "compiler/report/columns.h"
 #include "compiler/support/diagnostics_text.h"
 #include "compiler/support/text.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -26,13 +27,6 @@ Value item(Text name, Text description, std::initializer_list<Entry> more = {}) 
 }
 
 Value name_of(const Type* type) { return type != nullptr ? Value::string(type->name) : Value(); }
-
-template <typename Things, typename Describe>
-Value each(const Things& things, const Describe& describe_one) {
-  std::vector<Value> items;
-  for (const auto& thing : things) items.push_back(describe_one(thing));
-  return Value::list(items);
-}
 
 Value listed_input(const Entry& input) {
   const Value& def = input.value;
@@ -88,10 +82,10 @@ Value listed(const AspectSource& aspect) {
   };
   return item(aspect.name.text(), aspect.root["description"].text(),
               {{"file", Value::string(aspect.path)},
-               {"inputs", each(aspect.root["inputs"].entries(), listed_input)},
-               {"includes", each(aspect.includes, include)},
-               {"actions", each(aspect.root["actions"].entries(), action)},
-               {"checks", each(aspect.root["checks"].entries(), check)}});
+               {"inputs", list_from(aspect.root["inputs"].entries(), listed_input)},
+               {"includes", list_from(aspect.includes, include)},
+               {"actions", list_from(aspect.root["actions"].entries(), action)},
+               {"checks", list_from(aspect.root["checks"].entries(), check)}});
 }
 
 Value listed(const Type& type) {
@@ -108,10 +102,10 @@ Value listed(const Type& type) {
   };
   return item(type.name.text(), type.description,
               {{"derived_from", name_of(type.parent)},
-               {"properties", each(type.properties, listed_property)},
-               {"attributes", each(type.attributes, attribute)},
-               {"capabilities", each(type.capabilities, capability)},
-               {"requirements", each(type.requirements, requirement)}});
+               {"properties", list_from(type.properties, listed_property)},
+               {"attributes", list_from(type.attributes, attribute)},
+               {"capabilities", list_from(type.capabilities, capability)},
+               {"requirements", list_from(type.requirements, requirement)}});
 }
 
 Value listed(const Target& target) {
@@ -125,8 +119,9 @@ Value listed(const Layer& stage) {
   for (const Value& aspect : stage.aspects) names.push_back(aspect.text());
   const std::string adds = names.empty() ? "" : fmt::format("Adds {}.", fmt::join(names, ", "));
   const auto named = [](const Value& name) { return item(name.text(), ""); };
-  return item(stage.stage.text(), stage.description.empty() ? adds : stage.description,
-              {{"aspects", each(stage.aspects, named)}, {"targets", each(stage.targets, named)}});
+  return item(
+      stage.stage.text(), stage.description.empty() ? adds : stage.description,
+      {{"aspects", list_from(stage.aspects, named)}, {"targets", list_from(stage.targets, named)}});
 }
 
 std::string listing_as_text(std::span<const Value> items) {

@@ -12,6 +12,14 @@ constexpr std::string_view kColours[] = {"#bfdbfe", "#fde68a", "#bbf7d0", "#ddd6
                                          "#fed7aa", "#a5f3fc", "#fbcfe8", "#d9f99d",
                                          "#c7d2fe", "#99f6e4", "#e7d3b8", "#f5d0fe"};
 
+// The aspect that is most directly behind something. Empty when there is none.
+Symbol aspect_behind(const Step* via) {
+  for (const Step* step = via; step != nullptr; step = step->previous) {
+    if (step->kind == Step::Kind::kAction) return step->subject;
+  }
+  return via == nullptr || via->causes.empty() ? Symbol() : via->causes.front();
+}
+
 class Framer {
  public:
   explicit Framer(std::vector<Picture::Frame>& frames) : frames_(frames) { frames_.emplace_back(); }
@@ -67,13 +75,6 @@ Picture make_picture(const Topology& topology, std::span<const Symbol> failed_no
   }
   picture.aspects.assign(aspects.begin(), aspects.end());
   return picture;
-}
-
-Symbol aspect_behind(const Step* via) {
-  for (const Step* step = via; step != nullptr; step = step->previous) {
-    if (step->kind == Step::Kind::kAction) return step->subject;
-  }
-  return via == nullptr || via->causes.empty() ? Symbol() : via->causes.front();
 }
 
 std::vector<const Node*> sorted_nodes(const Topology& topology) {

@@ -42,9 +42,6 @@ struct Picture {
 
 Picture make_picture(const Topology& topology, std::span<const Symbol> failed_nodes);
 
-/// The aspect that is most directly behind something. Empty when there is none.
-Symbol aspect_behind(const Step* via);
-
 /// By name, and edges by the names of their ends and then their labels.
 std::vector<const Node*> sorted_nodes(const Topology& topology);
 std::vector<const Edge*> sorted_edges(const Topology& topology);

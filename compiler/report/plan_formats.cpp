@@ -1,6 +1,8 @@
 #include "compiler/report/plan_formats.h"
 
 #include <algorithm>
+#include <range/v3/view/chunk_by.hpp>
+#include <range/v3/view/enumerate.hpp>
 #include <span>
 
 #include "compiler/model/entity.h"
@@ -8,30 +10,22 @@
 #include "compiler/support/diagnostics_text.h"
 #include "compiler/support/text.h"
 #include "compiler/value/json.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
 
-using Wave = std::span<const PlanStep>;
-
 // One very long name should not push every type off the screen.
 constexpr std::size_t kWidestName = 48;
 
-std::vector<Wave> waves_of(const Plan& plan) {
-  std::vector<Wave> waves;
-  for (auto first = plan.steps.begin(); first != plan.steps.end();) {
-    const auto end = std::ranges::upper_bound(plan.steps, first->wave, {}, &PlanStep::wave);
-    waves.emplace_back(first, end);
-    first = end;
-  }
-  return waves;
+auto waves_of(const Plan& plan) {
+  return plan.steps | ranges::views::chunk_by(
+                          [](const PlanStep& a, const PlanStep& b) { return a.wave == b.wave; });
 }
 
 Value names_at(const Plan& plan, std::span<const std::uint32_t> places) {
-  std::vector<Value> names;
-  names.reserve(places.size());
-  for (const std::uint32_t at : places) names.push_back(Value::string(plan.steps[at].node->name));
-  return Value::list(names);
+  return list_from(places,
+                   [&](std::uint32_t at) { return Value::string(plan.steps[at].node->name); });
 }
 
 }  // namespace
@@ -43,7 +37,7 @@ std::string plan_as_text(const Plan& plan) {
     width = std::max(width, std::min(count_characters(step.node->name.text()), kWidestName));
   }
   std::string out;
-  for (const Wave wave : waves_of(plan)) {
+  for (const auto wave : waves_of(plan)) {
     out += fmt::format("wave {}{}\n", wave.front().wave,
                        wave.size() > 1 ? fmt::format(": {} in parallel", wave.size()) : "");
     for (const PlanStep& step : wave) {
@@ -63,19 +57,15 @@ std::string plan_as_json(const Plan& plan, std::string_view target) {
   const Symbol name("name");
   const Symbol type("type");
   const Symbol after("after");
-  std::vector<Value> waves;
-  for (const Wave wave : waves_of(plan)) {
-    std::vector<Value> steps;
-    for (const PlanStep& step : wave) {
-      steps.push_back(Value::map({{name, Value::string(step.node->name)},
-                                  {type, Value::string(step.node->type->name)},
-                                  {after, names_at(plan, step.after)}}));
-    }
-    waves.push_back(Value::list(steps));
-  }
+  const auto describe_step = [&](const PlanStep& step) {
+    return Value::map({{name, Value::string(step.node->name)},
+                       {type, Value::string(step.node->type->name)},
+                       {after, names_at(plan, step.after)}});
+  };
+  const auto describe_wave = [&](const auto& wave) { return list_from(wave, describe_step); };
   return print_json(Value::map({{"version", Value::integer(1)},
                                 {"target", target.empty() ? Value::null() : Value::string(target)},
-                                {"waves", Value::list(waves)},
+                                {"waves", list_from(waves_of(plan), describe_wave)},
                                 {"longest_chain", names_at(plan, plan.longest_chain)}}),
                     2) +
          '\n';
@@ -84,7 +74,7 @@ std::string plan_as_json(const Plan& plan, std::string_view target) {
 std::string plan_as_mermaid(const Plan& plan) {
   std::string out = "flowchart LR\n";
   std::size_t count = 0;
-  for (const Wave wave : waves_of(plan)) {
+  for (const auto wave : waves_of(plan)) {
     out += fmt::format("  subgraph w{0}[\"wave {0}\"]\n", wave.front().wave);
     for (const PlanStep& step : wave) {
       out += fmt::format("    n{}[\"{}\"]\n", count++, escape_mermaid(step.node->name.text()));
@@ -92,8 +82,7 @@ std::string plan_as_mermaid(const Plan& plan) {
     out += "  end\n";
   }
   const std::vector<std::uint32_t>& chain = plan.longest_chain;
-  for (std::uint32_t at = 0; at < plan.steps.size(); ++at) {
-    const PlanStep& step = plan.steps[at];
+  for (const auto& [at, step] : ranges::views::enumerate(plan.steps)) {
     for (const std::uint32_t earlier : step.after) {
       const bool is_in_chain = chain[step.wave - 1] == at && chain[step.wave - 2] == earlier;
       out += fmt::format("  n{} {} n{}\n", earlier, is_in_chain ? "==>" : "-->", at);

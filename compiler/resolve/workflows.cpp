@@ -11,6 +11,7 @@
 #include "compiler/types/grammar.h"
 #include "compiler/types/operations.h"
 #include "compiler/types/type_builder.h"
+#include "compiler/value/lists.h"
 
 namespace mantus::tosca {
 namespace {
@@ -34,10 +35,6 @@ void check_listed(const Value& name, const Value& section, Text noun, Diagnostic
         for (const Entry& entry : section.entries()) names.push_back(entry.name());
         return names;
       });
-}
-
-std::span<const Value> one_or_many(const Value& value) {
-  return value.is_list() ? value.items() : std::span(&value, 1);
 }
 
 class WorkflowChecker {

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kLongestName = 200;
 constexpr std::size_t kShortestStem = 4;
+constexpr std::size_t kMostSlips = 4;
 
 // Counts insertions, deletions, changes and swaps of neighbours. Gives up above `limit`.
 std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t limit) {
@@ -44,17 +45,26 @@ bool shares_stem(std::string_view a, std::string_view b) {
          (b.ends_with(a) && b[b.size() - a.size() - 1] == '.');
 }
 
+// What names share up to a dot says nothing: `mantus.nodes.Redis` is no slip for
+// `mantus.nodes.Cdn`.
+std::size_t slips_allowed(std::string_view name, std::string_view candidate) {
+  const std::string_view shared(name.begin(), std::ranges::mismatch(name, candidate).in1);
+  const std::size_t own = name.size() - (shared.rfind('.') + 1);
+  return std::clamp<std::size_t>((own + 1) / 3, 1, kMostSlips);
+}
+
 }  // namespace
 
 std::optional<Symbol> closest_name(std::string_view name, std::span<const Symbol> candidates) {
   if (name.size() > kLongestName) return std::nullopt;
-  const std::size_t limit = std::clamp<std::size_t>((name.size() + 1) / 3, 1, 4);
-  std::size_t best_distance = limit;
+  std::size_t best_distance = kMostSlips;
   std::optional<Symbol> best;
   for (const Symbol candidate : candidates) {
     if (candidate == name) continue;
-    std::size_t distance = edit_distance(name, candidate.text(), best_distance);
+    const std::size_t limit = slips_allowed(name, candidate.text());
+    std::size_t distance = edit_distance(name, candidate.text(), std::min(limit, best_distance));
     if (shares_stem(name, candidate.text())) distance = std::min({distance, limit, std::size_t{2}});
+    if (distance > limit) continue;
     if (distance < best_distance || (distance == best_distance && (!best || candidate < *best))) {
       best = candidate;
       best_distance = distance;

@@ -5,6 +5,7 @@
 #include "compiler/support/files.h"
 #include "compiler/testing/test_case.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/lists.h"
 #include "compiler/yaml/fields.h"
 
 namespace mantus {
@@ -34,21 +35,22 @@ Value complete_template(const Value& written) {
   return root.at(written.span());
 }
 
-std::vector<Value> one_or_many(const Value& value) {
-  if (value.is_list()) return {value.items().begin(), value.items().end()};
-  return value.is_present() ? std::vector{value} : std::vector<Value>();
+std::vector<Value> items_given(const Value& value) {
+  if (!value.is_present()) return {};
+  const std::span<const Value> items = one_or_many(value);
+  return {items.begin(), items.end()};
 }
 
 Job read_job(const Value& body, const std::string& path, Diagnostics& diags) {
   const std::string_view folder = folder_of(path);
-  Job job{.file = path, .targets = one_or_many(body["target"]), .inputs = body["inputs"]};
+  Job job{.file = path, .targets = items_given(body["target"]), .inputs = body["inputs"]};
   const Value source = require_key(body, "template", "a test", diags);
   if (source.is_map()) {
     job.tree = complete_template(source);
   } else {
     job.file = join_path(folder, expect_text(source, "'template'", diags));
   }
-  for (const Value& item : one_or_many(body["aspects"])) {
+  for (const Value& item : items_given(body["aspects"])) {
     const Entry aspect = read_aspect_item(item, diags);
     const std::string_view name = aspect.key.text();
     job.aspects.push_back(is_aspect_path(name)
@@ -57,7 +59,7 @@ Job read_job(const Value& body, const std::string& path, Diagnostics& diags) {
     if (aspect.value.is_map())
       job.settings = with_entry(job.settings, {aspect_name_of(name), aspect.value});
   }
-  for (const Value& library : one_or_many(body["libraries"]))
+  for (const Value& library : items_given(body["libraries"]))
     job.load.libraries.push_back(join_path(folder, expect_text(library, "a library", diags)));
   expect_kind(job.inputs, Value::Kind::kMap, "'inputs'", diags);
   return job;
@@ -66,8 +68,8 @@ Job read_job(const Value& body, const std::string& path, Diagnostics& diags) {
 TestCase read_case(std::string name, const Value& body, const std::string& path,
                    Diagnostics& diags) {
   TestCase test{std::move(name), body.span(), read_job(body, path, diags),
-                one_or_many(body["expect"]), one_or_many(body["expect_native"])};
-  for (const Value& item : one_or_many(body["diagnostics"])) {
+                items_given(body["expect"]), items_given(body["expect_native"])};
+  for (const Value& item : items_given(body["diagnostics"])) {
     if (item.is_scalar()) {
       test.diagnostics.push_back({item, {}});
       continue;

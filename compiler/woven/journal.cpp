@@ -11,6 +11,7 @@
 #include "compiler/support/sha256.h"
 #include "compiler/support/text.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/lists.h"
 #include "compiler/yaml/print.h"
 #include "compiler/yaml/read.h"
 
@@ -30,12 +31,6 @@ constexpr std::string_view kHeading =
     "Woven by Mantus. Change the source and weave again: Mantus builds from the journal at the\n"
     "end of this file, and refuses the file if anything in it has changed.";
 
-Value list_of(const std::vector<std::string>& texts) {
-  std::vector<Value> items;
-  for (const std::string& text : texts) items.push_back(Value::string(text));
-  return Value::list(items);
-}
-
 std::vector<std::string> texts_of(const Value& list) {
   std::vector<std::string> texts;
   for (const Value& item : list.items()) texts.emplace_back(item.text());
@@ -54,8 +49,8 @@ Value tree_of(const Journal& journal) {
   const auto add = [&](std::string_view key, const Value& value) {
     if (!value.items().empty() || !value.entries().empty()) entries.emplace_back(key, value);
   };
-  add("libraries", list_of(journal.libraries));
-  add("aspects", list_of(journal.aspects));
+  add("libraries", string_list(journal.libraries));
+  add("aspects", string_list(journal.aspects));
   add("settings", journal.settings);
   add("inputs", journal.inputs);
   add("waivers", journal.waivers);
