@@ -27,7 +27,7 @@ void run_build(const Options& options, Run& run) {
     folders.push_back({std::string(result.target.name.text()), std::move(result.files)});
   }
   if (!run.timings.run("write", [&] { return write_output(root, folders, run.diags); })) return;
-  run.summary = summarize_aspects(compilation.results);
+  run.summary += summarize_aspects(compilation.results);
   for (const TargetResult& result : compilation.results) {
     run.summary +=
         fmt::format("wrote {}/\n{}", join_path(root, result.target.name.text()), result.summary);

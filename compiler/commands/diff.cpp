@@ -9,6 +9,7 @@
 #include "compiler/diff/stacks.h"
 #include "compiler/driver/run.h"
 #include "compiler/report/diff_formats.h"
+#include "compiler/support/diagnostics_text.h"
 #include "compiler/value/edit.h"
 
 namespace mantus {
@@ -20,6 +21,7 @@ struct Side {
   Options options;
   std::string file;
   std::optional<Job> job;
+  std::vector<Symbol> other_targets;
 };
 
 void append(std::vector<std::string>& list, const std::vector<std::string>& more) {
@@ -105,7 +107,7 @@ void run_diff(const Options& options, Run& run) {
   }
   std::array<Side, 2> sides = read_sides(options);
   for (Side& side : sides) {
-    side.job = make_job_for_one_target(side.options, side.file, run);
+    side.job = make_job_for_one_target(side.options, side.file, run, &side.other_targets);
     if (!side.job) return;
   }
   Job& from = *sides[0].job;
@@ -131,6 +133,10 @@ void run_diff(const Options& options, Run& run) {
                      : options.format == "markdown" ? diff_as_markdown
                                                     : diff_as_text;
   deliver(run.timings.run("print", [&] { return print(report); }), options, run);
+  if (!sides[1].other_targets.empty()) {
+    run.summary += fmt::format("compared for '{}' only; -t chooses {}\n", report.target,
+                               on_one_line(quoted_list(sides[1].other_targets, "or")));
+  }
 }
 
 }  // namespace mantus

@@ -13,14 +13,18 @@ constexpr Error<std::string_view> kLinkLeaves{
 
 }  // namespace
 
-std::optional<Job> make_job_for_one_target(const Options& options, std::string_view file,
-                                           Run& run) {
+std::optional<Job> make_job_for_one_target(const Options& options, std::string_view file, Run& run,
+                                           std::vector<Symbol>* others) {
   if (options.targets.size() > 1) {
     run.diags.report(kManyTargets, {}, options.command).help("run it once for each target");
     return std::nullopt;
   }
   std::optional<Job> job = make_job(options, file, run);
-  if (job && job->targets.size() > 1) job->targets.resize(1);
+  if (!job || job->targets.empty()) return job;
+  for (const Value& name : std::span(job->targets).subspan(1)) {
+    if (others != nullptr) others->push_back(name.symbol());
+  }
+  job->targets.resize(1);
   return job;
 }
 

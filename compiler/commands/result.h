@@ -7,8 +7,10 @@
 
 namespace mantus {
 
-/// The job on `file`, cut to its first target if it has any. Nothing after a report.
-std::optional<Job> make_job_for_one_target(const Options& options, std::string_view file, Run& run);
+/// The job on `file`, cut to its first target if it has any; `others` gets the rest. Nothing after
+/// a report.
+std::optional<Job> make_job_for_one_target(const Options& options, std::string_view file, Run& run,
+                                           std::vector<Symbol>* others = nullptr);
 
 /// Null after a report. A result whose checks failed is still given.
 const TargetResult* compile_for_one_target(Job job, Goal goal, Run& run);

@@ -46,7 +46,7 @@ void run_unweave(const Options& options, Run& run) {
   if (reopen_woven(*job, run.files, run.diags)) {
     take_out_aspects(*job, options.aspects, run.files, run.diags);
   } else if (!run.diags.has_errors() && run.files.read_bytes(job->file, {}, run.diags)) {
-    run.diags.report(kNotWoven, {}, job->file).help("`mantus weave` makes one");
+    run.diags.report(kNotWoven, {}, job->file).help("'mantus weave' makes one");
   }
   if (!run.diags.has_errors()) deliver_woven(std::move(*job), options, run);
 }

@@ -110,6 +110,10 @@ void add_project(Job& job, const Options& options, Run& run) {
           .help("name a TOSCA file or a CSAR, or write a mantus.yaml with 'mantus init'");
     } else if (!job.stage.empty()) {
       run.diags.report(kNoProject, {}, job.stage).help("stages are defined in mantus.yaml");
+    } else if (options.command == "build" && folder_of(job.file) == "." &&
+               run.files.is_file(kProjectFile)) {
+      run.summary +=
+          "mantus.yaml is not read when a template is named, so its aspects are left out\n";
     }
     return;
   }

@@ -46,8 +46,8 @@ constexpr Remedy kRemedies[] = {
     {"validation", "take it out, and check the value in the script that reads it"},
     {"groups", "take it out, and give its members the values that they share"},
     {"workflows", "let requirements order the nodes' Standard operations"},
-    {"substitution_mappings", "take it out; `mantus weave` fuses it into a template that uses it"},
-    {"directives", "write out the nodes that it stands for; `mantus weave` prints them"},
+    {"substitution_mappings", "take it out; 'mantus weave' fuses it into a template that uses it"},
+    {"directives", "write out the nodes that it stands for; 'mantus weave' prints them"},
     {"node_filter", kNameTarget},
     {"count", "write a node template for each copy"},
 };

@@ -175,9 +175,10 @@ std::string diff_as_json(const DiffReport& report) {
   for (const Section& section : kSections) {
     entries.emplace_back(section.name, list_from(report.differences.*section.items, as_value));
   }
-  entries.emplace_back("lost", list_from(losses(report), [](const Difference* loss) {
-                         return Value::string(loss->name);
-                       }));
+  // With no target nothing is known, and an empty list would pass a gate.
+  const auto name_of = [](const Difference* loss) { return Value::string(loss->name); };
+  entries.emplace_back("lost",
+                       report.target.empty() ? Value::null() : list_from(losses(report), name_of));
   return print_json(Value::map(entries), 2) + '\n';
 }
 

@@ -17,6 +17,19 @@ bool is_stream(std::string_view path) {
 
 fs::path folder_around(std::string_view path) { return (fs::path(".") / path).parent_path(); }
 
+// Most paths have none, and this is far cheaper than finding out where one leads.
+bool has_link(fs::path path) {
+  std::error_code absent;
+  for (; path.has_relative_path(); path = path.parent_path()) {
+    if (fs::is_symlink(path, absent)) return true;
+  }
+  return false;
+}
+
+bool is_plainly_here(const fs::path& path) {
+  return path.is_relative() && std::ranges::count(path, "..") == 0 && !has_link(path);
+}
+
 bool passes_through(const fs::path& path, std::string_view folder) {
   std::error_code absent;
   for (fs::path above = path; above.has_relative_path();) {
@@ -51,11 +64,13 @@ std::string Boundary::add_checkout_of(std::string_view folder) {
 }
 
 bool Boundary::holds(std::string_view path) const {
+  if (is_plainly_here(path)) return true;
   return std::ranges::any_of(
       places_, [&](const std::string& place) { return path == place || lies_under(path, place); });
 }
 
 bool Boundary::is_led_out(std::string_view path) const {
+  if (!has_link(path)) return false;
   std::error_code no_folder;
   const fs::path written = fs::absolute(path, no_folder).lexically_normal();
   bool starts_inside = false;
