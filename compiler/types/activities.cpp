@@ -19,10 +19,15 @@ Value check_activity(const Entry& activity, const Reader& reader) {
 }
 
 void check_triggers(const Value& section, const Reader& reader) {
-  // Before TOSCA 2.0, each orchestrator had triggers of its own form.
-  if (!reader.strict()) return;
+  // Before TOSCA 1.3, each orchestrator had triggers of its own form, and some keep theirs.
+  if (reader.scope.version < Dialect::k13) return;
   for (const Entry& trigger : section.entries()) {
-    if (!reader.check(trigger.value, grammar::kTrigger)) continue;
+    const bool is_older = trigger.value["event_type"].is_set() || trigger.value["event"].is_map();
+    if ((is_older && !reader.strict()) || !reader.check(trigger.value, grammar::kTrigger)) continue;
+    if (const Value& filter = trigger.value["target_filter"]; filter.is_map()) {
+      reader.check(filter, grammar::kEventFilter);
+      reader.require(filter, "node", grammar::kEventFilter, filter.span());
+    }
     if (reader.exact()) read_condition(trigger.value["condition"], reader);
     reader.check_shape(
         reader.require(trigger.value, "event", grammar::kTrigger, trigger.key.span()), Shape::kText,

@@ -19,6 +19,7 @@ using Args = std::span<const Value>;
 constexpr Error<Text> kUnknownFunction{"unknown-function", "there is no function '{}'"};
 constexpr Warning<Text> kUndefinedFunction{
     "undefined-function", "nothing defines the function '{}', and no target can run it"};
+constexpr Warning<Text> kCallOf1x{"borrowed-keyname", "'{}' is read as the function of TOSCA 1.3"};
 constexpr Error<Text> kMalformedCall{"malformed-function",
                                      "'{}' starts a call, so it has to be the only key of its map"};
 
@@ -75,7 +76,9 @@ class CallReader {
     const Args args =
         only.value.is_list() || only.value.is_null() ? inner.items() : Args(&inner, 1);
     // A second dollar sign only tells equal keys apart.
-    const Text name = only.key.text().substr(reader_.strict() ? 1 : 0);
+    const Text name = only.key.text().substr(only.key.text().starts_with('$') ? 1 : 0);
+    if (reader_.strict() && name == only.key.text())
+      reader_.diags.report(kCallOf1x, only.key.span(), name).help(fmt::format("write '${}'", name));
     return call(name.substr(0, name.find('$')), args, only.key.span());
   }
 
@@ -206,11 +209,12 @@ bool spells_call(const Value& value, const Reader& reader) {
   if (value.entries().size() != 1) return false;
   const Entry& only = value.entries().front();
   const Text key = only.key.text();
-  if (reader.strict()) return is_function_name(key);
+  if (reader.strict() && is_function_name(key)) return true;
   // A credential's `token` is no call.
-  if (key == "concat" || key == "join" || key == "token") return only.value.is_list();
+  if (key == "concat" || key == "join" || key == "token")
+    return only.value.is_list() && !reader.exact();
   const GraphFunction* function = key.starts_with("get_") ? find_graph_function(key) : nullptr;
-  return function != nullptr && function->in_1x;
+  return function != nullptr && function->in_1x && !reader.exact();
 }
 
 Value read_calls(const Value& value, const Reader& reader) {

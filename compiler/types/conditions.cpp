@@ -205,26 +205,27 @@ std::vector<Value> read_conditions(const Value& body, const Reader& reader) {
   const auto keep = [&](const Value& condition) {
     if (condition.is_set()) conditions.push_back(condition);
   };
-  if (reader.strict()) {
-    const Value& clause = body["validation"];
+  if (const Value& clause = body["validation"]; reader.strict() && clause.is_map()) {
     // The Simple Profile's port has a list of values where 2.0 wants `$value` and then the list.
     const Value& listed = clause["$valid_values"];
     if (!reader.exact() && listed.is_list() &&
         std::ranges::all_of(listed.items(), &Value::is_scalar)) {
       keep(read_constraint({Value::string("valid_values").at(clause.span()), listed},
                            Value::call(kValueCall, {}), reader));
-    } else if (clause.is_map()) {
+    } else {
       keep(read_condition(clause, reader));
     }
-    return conditions;
   }
-  for (const Value& item : body["constraints"].items()) {
+  const Value& constraints = body["constraints"];
+  if (!constraints.is_set() || reader.exact()) return conditions;
+  for (const Value& item :
+       constraints.is_map() ? std::span(&constraints, 1) : constraints.items()) {
     // A value alone is the operand of `equal`.
     if (item.is_scalar()) {
       keep(read_constraint({Value::string("equal").at(item.span()), item},
                            Value::call(kValueCall, {}), reader));
-    } else if (!item.is_map()) {
-      reader.check_shape(item, Shape::kMap, "a constraint");
+    } else if (item.entries().empty() && !constraints.is_map() && !item.is_invalid()) {
+      refuse("constraints", "an operator and its value in each item", item.span(), reader.diags);
     }
     for (const Entry& clause : item.entries()) {
       keep(read_constraint(clause, Value::call(kValueCall, {}), reader));

@@ -247,6 +247,10 @@ inline constexpr Keyname kTriggerKeys[] = {{"event"},
                                            {"method", kAny, k10, k13}};
 inline constexpr Grammar kTrigger{"a trigger", kTriggerKeys, &kDescribed};
 
+inline constexpr Keyname kEventFilterKeys[] = {
+    {"node", kText}, {"requirement", kText}, {"capability", kText}};
+inline constexpr Grammar kEventFilter{"a trigger's target filter", kEventFilterKeys};
+
 inline constexpr Keyname kSubstitutionMappingsKeys[] = {
     {"node_type", kText},     {"substitution_filter", kMap, k13},
     {"properties", kMap},     {"attributes", kMap, k13},

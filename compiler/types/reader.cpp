@@ -61,8 +61,8 @@ Text lacking_form(const Value& value, Shape shape, bool strict) {
     case Shape::kAny: return {};
     case Shape::kText: return is_text(value) ? "" : "a string";
     case Shape::kBoolean:
-      if (strict) return value.is(Kind::kBoolean) && value.text()[0] >= 'a' ? "" : "true or false";
-      return read_flag(value) ? "" : "true or false";
+      return (strict ? value.is(Kind::kBoolean) : read_flag(value).has_value()) ? ""
+                                                                                : "true or false";
     case Shape::kCount: return is_count(value) ? "" : "a whole number that is not negative";
     case Shape::kVersion: return parse_version(value.text()) ? "" : "a version, such as 1.0.2";
     case Shape::kMap: return value.is_map() ? "" : "a map";
@@ -84,7 +84,7 @@ bool is_common_slip(Text key, const Value& value, Shape shape) {
   if (shape == Shape::kVersion) return value.is_scalar() && !parse_version(value.text());
   if (key == "artifacts")
     return value.is_list() && lacking_form(value, Shape::kNamedList, true).empty();
-  return key == "policies" && value.is_map();
+  return (key == "policies" || key == "constraints") && value.is_map();
 }
 
 }  // namespace
