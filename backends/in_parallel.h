@@ -6,9 +6,11 @@
 
 namespace mantus {
 
-/// Appends what `print(text, 0)` to `print(text, count - 1)` append, in that order, on all cores.
-/// The values that a call makes are gone once it returns.
-void append_in_parallel(std::string& out, std::size_t count,
-                        const std::function<void(std::string&, std::size_t)>& print);
+class Diagnostics;
+
+/// Appends what `print(text, 0, diags)` to `print(text, count - 1, diags)` append and report, in
+/// that order, on all cores. The values that a call makes are gone once it returns.
+void append_in_parallel(std::string& out, std::size_t count, Diagnostics& diags,
+                        const std::function<void(std::string&, std::size_t, Diagnostics&)>& print);
 
 }  // namespace mantus

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/lower/names.h"
+#include "compiler/model/name_order.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/text.h"
 #include "compiler/yaml/print.h"
@@ -10,8 +11,8 @@
 namespace mantus {
 namespace {
 
-constexpr Error<Symbol, Symbol, std::string> kCollision{
-    "name-collision", "'{}' and '{}' would both have the id '{}'"};
+constexpr Error<Symbol, Symbol, Symbol> kCollision{"name-collision",
+                                                   "'{}' and '{}' would both have the id '{}'"};
 
 bool is_alphanumeric(char c) { return is_letter(c) || is_digit(c); }
 
@@ -26,9 +27,7 @@ std::string with_digest(std::string id, Symbol name, std::string_view separator)
 }  // namespace
 
 std::vector<const Node*> in_print_order(const Topology& graph) {
-  std::vector<const Node*> resources = graph.nodes();
-  std::ranges::stable_sort(resources, {}, [](const Node* node) { return node->name.text(); });
-  return resources;
+  return sorted_by_name(graph.nodes());
 }
 
 std::vector<const Output*> outputs_of(const Stack& stack) {
@@ -38,14 +37,18 @@ std::vector<const Output*> outputs_of(const Stack& stack) {
   return outputs;
 }
 
-void IdSpace::claim(std::string id, Symbol name, const Origin& origin) {
-  const auto [place, is_new] = owners_.try_emplace(std::move(id), name, origin);
-  // Two nodes' resources tend to collide in pairs, and one report tells all.
-  if (is_new || !reported_.emplace(place->second.second.span, origin.span).second) return;
-  const auto& [other, other_origin] = place->second;
-  diags_.report(kCollision, origin.span, other, name, place->first)
-      .note(other_origin.span, fmt::format("'{}' comes from here", other))
-      .help("rename one, or give a node another id with the metadata key 'mantus.id'");
+Symbol IdSpace::claim(std::string_view id, Symbol name, const Origin& origin) {
+  const Symbol interned(id);
+  Owner& owner = owners_[interned];
+  if (owner.name.empty()) {
+    owner = {name, origin.span};
+  } else if (reported_.emplace(owner.span, origin.span).second) {
+    // Two nodes' resources tend to collide in pairs, and one report tells all.
+    diags_.report(kCollision, origin.span, owner.name, name, interned)
+        .note(owner.span, fmt::format("'{}' comes from here", owner.name))
+        .help("rename one, or give a node another id with the metadata key 'mantus.id'");
+  }
+  return interned;
 }
 
 std::string snake_id(Symbol name) {
@@ -108,8 +111,9 @@ Value fields_of(const Node& resource, Symbol capability) {
 }
 
 Value map_of_set(std::initializer_list<Entry> entries) {
-  std::vector<Entry> kept(entries);
-  std::erase_if(kept, [](const Entry& entry) { return !entry.value.is_set(); });
+  thread_local std::vector<Entry> kept;
+  kept.clear();
+  std::ranges::copy_if(entries, std::back_inserter(kept), &Value::is_set, &Entry::value);
   return kept.empty() ? Value() : Value::map(kept);
 }
 

@@ -3,7 +3,6 @@
 
 #include <set>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "compiler/boot/shell.h"
@@ -21,13 +20,19 @@ class IdSpace {
  public:
   explicit IdSpace(Diagnostics& diags) : diags_(diags) {}
 
-  void claim(std::string id, Symbol name, const Origin& origin);
-  bool has(const std::string& id) const { return owners_.contains(id); }
+  /// Gives the id back, interned.
+  Symbol claim(std::string_view id, Symbol name, const Origin& origin);
+  bool has(std::string_view id) const { return !owners_.get(Symbol(id)).name.empty(); }
 
  private:
+  struct Owner {
+    Symbol name;
+    Span span;
+  };
+
   Diagnostics& diags_;
   std::set<std::pair<Span, Span>> reported_;
-  std::unordered_map<std::string, std::pair<Symbol, Origin>> owners_;
+  SymbolTable<Owner> owners_;
 };
 
 /// `web.port` as `web_port`: letters, digits, `_` and `-`, starting with a letter or `_`.

@@ -43,3 +43,5 @@ set_source_files_properties(report/version.cpp PROPERTIES
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(mantus ${cli_sources})
 target_link_libraries(mantus PRIVATE mantus-core CLI11::CLI11)
+target_link_options(mantus PRIVATE
+  "$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc;LINKER:--as-needed>")

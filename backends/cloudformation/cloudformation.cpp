@@ -39,8 +39,10 @@ std::size_t size_bound(const Value& value) {
 
 bool may_be_too_large_to_send(const Stack& stack) {
   constexpr std::size_t kHeading = 200;
+  const std::int64_t most = stack.limit("inline_template_bytes").value_or(0);
   std::size_t bytes = stack.graph.description.size();
   for (const Node* resource : stack.graph.nodes()) {
+    if (std::cmp_greater(bytes, most)) break;
     bytes += kHeading;
     for (const Assignment& field : resource->properties)
       bytes += field.name.text().size() + size_bound(field.value);
@@ -48,19 +50,19 @@ bool may_be_too_large_to_send(const Stack& stack) {
   for (const Input& input : stack.graph.inputs)
     bytes += kHeading + input.definition.description.size() + size_bound(input.value);
   for (const Output& output : stack.graph.outputs) bytes += kHeading + size_bound(output.value);
-  return std::cmp_greater(bytes, stack.limit("inline_template_bytes").value_or(0));
+  return std::cmp_greater(bytes, most);
 }
 
 std::string_view capabilities_flag(const Stack& stack) {
   std::string_view flag;
-  for (const Node* resource : stack.graph.nodes()) {
-    if (!resource->type->name.text().starts_with("AWS::IAM::")) continue;
-    const auto is_name = [](const Assignment& field) {
-      return field.name.text().ends_with("Name");
-    };
-    if (std::ranges::any_of(resource->properties, is_name))
-      return " --capabilities CAPABILITY_NAMED_IAM";
-    flag = " --capabilities CAPABILITY_IAM";
+  const auto is_name = [](const Assignment& field) { return field.name.text().ends_with("Name"); };
+  for (const Type* type : stack.graph.node_types()) {
+    if (!type->name.text().starts_with("AWS::IAM::")) continue;
+    for (const Node* resource : stack.graph.nodes_of(type->identity)) {
+      if (std::ranges::any_of(resource->properties, is_name))
+        return " --capabilities CAPABILITY_NAMED_IAM";
+      flag = " --capabilities CAPABILITY_IAM";
+    }
   }
   return flag;
 }
@@ -101,11 +103,12 @@ std::string deploy_cloudformation(const Stack& stack, std::string_view folder) {
   if (is_nested || may_be_too_large_to_send(stack)) command += " --s3-bucket BUCKET";
   command += capabilities_flag(stack);
   Diagnostics reported_before;
-  const Intrinsics intrinsics(stack.graph, reported_before);
+  std::optional<Intrinsics> intrinsics;
   std::string values;
   for (const Parameter& parameter : parameters_of(stack)) {
-    if (!parameter.fallback.is_set())
-      values += fmt::format(" {}=VALUE", intrinsics.parameter_id(parameter.input->name));
+    if (parameter.fallback.is_set()) continue;
+    if (!intrinsics) intrinsics.emplace(stack.graph, reported_before);
+    values += fmt::format(" {}=VALUE", intrinsics->parameter_id(parameter.input->name));
   }
   if (is_nested)
     values += fmt::format(" {}=https://BUCKET.s3.amazonaws.com/STACK", camel_id(kTemplatesUrl));

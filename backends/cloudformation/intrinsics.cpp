@@ -19,13 +19,13 @@ const Symbol kSelect{"Fn::Select"};
 const Symbol kSplit{"Fn::Split"};
 
 /// Names in the path join the attribute's, as in `Endpoint.Address`. Numbers select from a list.
-Value attribute_of(const Value& call) {
+Value attribute_of(const Value& id, const Value& call) {
   std::string name;
   std::span<const Value> path = call.arguments().subspan(1);
   for (; !path.empty() && path.front().is_string(); path = path.subspan(1)) {
     name.append(name.empty() ? "" : ".").append(path.front().text());
   }
-  Value value = Value::call(kGetAtt, {id_value(call), Value::string(name)});
+  Value value = Value::call(kGetAtt, {id, Value::string(name)});
   for (const Value& index : path) value = Value::call(kSelect, {index, value});
   return value;
 }
@@ -59,8 +59,6 @@ Value text_of(std::span<const Value> parts) {
 
 }  // namespace
 
-Value id_value(const Value& call) { return Value::string(camel_id(native::named_by(call))); }
-
 void report_structured(Symbol input, Span span, Diagnostics& diags) {
   diags.report(kStructuredParameter, span, input)
       .help(fmt::format("pass -i {}=VALUE, or split it into simple inputs", input));
@@ -69,7 +67,8 @@ void report_structured(Symbol input, Span span, Diagnostics& diags) {
 Intrinsics::Intrinsics(const Topology& graph, Diagnostics& diags)
     : graph_(graph), diags_(diags), resources_(diags) {
   for (const Node* resource : graph.nodes()) {
-    resources_.claim(camel_id(resource->name), resource->name, resource->origin);
+    const Symbol name = resource->name;
+    ids_[name] = resources_.claim(camel_id(name), name, resource->origin);
   }
 }
 
@@ -80,15 +79,15 @@ std::string Intrinsics::parameter_id(Symbol name) const {
 
 Value Intrinsics::operator()(const Value& value) const {
   if (!value.is_symbolic()) return value;
+  if (native::names_resource(value)) {
+    const Symbol name = native::named_by(value);
+    const Value id = Value::string(resource_id(name));
+    if (value.is_call(native::kAttr)) return attribute_of(id, value);
+    return graph_.find_node(name)->type->name == kCondition ? id : Value::call(kRef, {id});
+  }
   const Value inner = map_children(value, [this](const Value& part) { return (*this)(part); });
   if (!value.is_call()) return inner;
   const std::span<const Value> arguments = inner.arguments();
-  if (value.is_call(native::kRef)) {
-    const Node* resource = graph_.find_node(native::named_by(value));
-    return resource->type->name == kCondition ? id_value(value)
-                                              : Value::call(kRef, {id_value(value)});
-  }
-  if (value.is_call(native::kAttr)) return attribute_of(value);
   if (value.is_call(calls::kConcat)) return text_of(arguments);
   if (value.is_call(native::kFn)) return Value::call(arguments[0].symbol(), arguments.subspan(1));
   if (value.is_call(native::kRaw)) return arguments[0];

@@ -23,6 +23,7 @@ class Intrinsics {
   Value operator()(const Value& value) const;
   void report_faults() const;
 
+  Symbol resource_id(Symbol name) const { return ids_.get(name); }
   /// Parameters and resources share one space of ids.
   std::string parameter_id(Symbol name) const;
 
@@ -30,12 +31,10 @@ class Intrinsics {
   const Topology& graph_;
   Diagnostics& diags_;
   IdSpace resources_;
+  SymbolTable<Symbol> ids_;
   mutable std::mutex mutex_;
   mutable std::set<std::pair<Span, Symbol>> paths_into_inputs_;
 };
-
-/// The id of the resource that a `ref` or `attr` names.
-Value id_value(const Value& call);
 
 /// Reports that a parameter cannot hold, or give a part of, a map.
 void report_structured(Symbol input, Span span, Diagnostics& diags);

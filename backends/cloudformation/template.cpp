@@ -38,14 +38,15 @@ const Value& image_of(const Node& resource) {
 }
 
 /// The ids among `needs` that no property refers to, which would make it wait as well.
-Value unspoken_needs(const Node& resource, const Value& needs) {
+Value unspoken_needs(const Node& resource, const Value& needs, const Intrinsics& intrinsics) {
   std::vector<Value> left(needs.items().begin(), needs.items().end());
   visit_calls(fields_of(resource), [&](const Value& call) {
     if (!native::names_resource(call)) return;
     std::erase_if(
         left, [&](const Value& need) { return native::named_by(need) == native::named_by(call); });
   });
-  return left.empty() ? Value() : map_children(Value::list(left), id_value);
+  for (Value& need : left) need = Value::string(intrinsics.resource_id(native::named_by(need)));
+  return left.empty() ? Value() : Value::list(left);
 }
 
 Value body_of(Parameter& parameter, bool is_image) {
@@ -174,20 +175,22 @@ class Printer {
     std::erase_if(printed, [](const Node* each) {
       return each->type->name == kCondition || each->type->name == kRule;
     });
-    append_in_parallel(out_, printed.size(), [&](std::string& text, std::size_t i) {
-      if (i != 0) text += '\n';
-      append_source_comment(text, *printed[i], i != 0 ? printed[i - 1] : nullptr, 2);
-      append_resource(text, *printed[i]);
-    });
+    append_in_parallel(
+        out_, printed.size(), diags_, [&](std::string& text, std::size_t i, Diagnostics&) {
+          if (i != 0) text += '\n';
+          append_source_comment(text, *printed[i], i != 0 ? printed[i - 1] : nullptr, 2);
+          append_resource(text, *printed[i]);
+        });
   }
 
   void append_resource(std::string& text, const Node& resource) const {
-    append_yaml_heading(text, camel_id(resource.name), 2);
+    append_yaml_heading(text, intrinsics_.resource_id(resource.name).text(), 2);
     append_yaml_entry(text, {kType, Value::string(resource.type->name)}, 4);
     for (const Entry& option : fields_of(resource, native::kOptions).entries()) {
-      const Entry entry = option.name() == native::kDependsOn
-                              ? Entry(kDependsOn, unspoken_needs(resource, option.value))
-                              : Entry(option.key, intrinsics_(option.value));
+      const Entry entry =
+          option.name() == native::kDependsOn
+              ? Entry(kDependsOn, unspoken_needs(resource, option.value, intrinsics_))
+              : Entry(option.key, intrinsics_(option.value));
       if (entry.value.is_set()) append_yaml_entry(text, entry, 4);
     }
     if (const Value fields = fields_of(resource); fields.is_set()) {

@@ -97,7 +97,7 @@ class Model {
   Entry component(const Node& resource) {
     const Symbol name = edmm::name_for(resource.name);
     const Symbol type = resource.type->name;
-    ids_.claim(std::string(name.text()), resource.name, resource.origin);
+    ids_.claim(name.text(), resource.name, resource.origin);
     if (declared_.insert(type).second) {
       types_ = with_entry(types_, {type, Value::map({{"extends", Value::string("base")}})});
     }
@@ -130,7 +130,7 @@ class Model {
       const Symbol name = edmm::name_for(output->name);
       edmm::DeclaredType model;
       model.declare(name, output->value);
-      ids.claim(std::string(name.text()), output->name, output->origin);
+      ids.claim(name.text(), output->name, output->origin);
       outputs.emplace_back(
           name, map_of_set({{kType, model.properties[name][kType]},
                             {"description", description_of(output->description)},
@@ -145,7 +145,7 @@ class Model {
       diags_.report(kOpenInput, origin.span, name)
           .help(is_secret ? fmt::format("put it in the place of ${{GLOBAL.{}}} when you deploy", id)
                           : fmt::format("give it with -i {}=VALUE", name));
-      ids.claim(std::string(id.text()), name, origin);
+      ids.claim(id.text(), name, origin);
       all.emplace_back(id, Value::map({{kType, text}, {"required", Value::boolean(true)}}));
     }
     all.insert(all.end(), outputs.begin(), outputs.end());
@@ -163,7 +163,9 @@ class Model {
 }  // namespace
 
 std::vector<OutputFile> emit_edmm(const Stack& stack, Diagnostics& diags) {
-  return {{"main.yaml", Model(stack, diags).print()}};
+  std::vector<OutputFile> files;
+  files.push_back({"main.yaml", Model(stack, diags).print()});
+  return files;
 }
 
 std::string deploy_edmm(const Stack& /*stack*/, std::string_view folder) {

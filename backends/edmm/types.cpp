@@ -81,7 +81,7 @@ DeclaredType& TypeTable::type_for(const Type* type) {
 
 DeclaredType& TypeTable::derive(Symbol name, const DeclaredType& parent, const Origin& origin) {
   const Symbol id = type_name_for(name);
-  ids_.claim(std::string(id.text()), name, origin);
+  ids_.claim(id.text(), name, origin);
   return types_.try_emplace(id, DeclaredType{.name = id, .parent = parent.name}).first->second;
 }
 

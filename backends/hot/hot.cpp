@@ -147,7 +147,7 @@ class Printer {
     for (const Parameter& parameter : parameters) {
       const Input& input = *parameter.input;
       const Symbol id = parameter_id(input.name, stack_.graph);
-      ids_.claim(std::string(id.text()), input.name, input.origin);
+      ids_.claim(id.text(), input.name, input.origin);
       report_other_constraints(parameter, "Heat", diags_);
       const Value body =
           map_of_set({{kType, text_of(kTypes.at(static_cast<std::size_t>(parameter.kind)))},
@@ -166,11 +166,12 @@ class Printer {
       const Symbol id = resource_id(resource->name);
       if (id != resource->name) claim_changed_id(id, *resource);
     }
-    append_in_parallel(out_, resources.size(), [&](std::string& text, std::size_t i) {
-      if (i != 0) text += '\n';
-      append_source_comment(text, *resources[i], i != 0 ? resources[i - 1] : nullptr, 2);
-      append_resource(text, *resources[i]);
-    });
+    append_in_parallel(
+        out_, resources.size(), diags_, [&](std::string& text, std::size_t i, Diagnostics&) {
+          if (i != 0) text += '\n';
+          append_source_comment(text, *resources[i], i != 0 ? resources[i - 1] : nullptr, 2);
+          append_resource(text, *resources[i]);
+        });
     check_limit("resources", "resources", resources.size());
   }
 
@@ -192,7 +193,7 @@ class Printer {
 
   void claim_changed_id(Symbol id, const Node& resource) {
     const Node* other = stack_.graph.find_node(id);
-    const std::string text(id.text());
+    const std::string_view text = id.text();
     if (other != nullptr && !ids_.has(text)) ids_.claim(text, other->name, other->origin);
     ids_.claim(text, resource.name, resource.origin);
   }

@@ -1,7 +1,9 @@
 #include "backends/occi/occi.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "backends/in_parallel.h"
 #include "backends/occi/categories.h"
 #include "backends/parameters.h"
 #include "compiler/embed/library.h"
@@ -27,13 +29,6 @@ constexpr Error<Symbol, Symbol> kNoKind{"unknown-kind", "the type of '{}', '{}',
 const Symbol kId{"id"};
 const Symbol kLocation{"location"};
 const Symbol kAttributes{"attributes"};
-const Symbol kWave{"wave"};
-const Symbol kName{"name"};
-const Symbol kMethod{"method"};
-const Symbol kPath{"path"};
-const Symbol kBody{"body"};
-const Symbol kPut{"PUT"};
-const Symbol kPost{"POST"};
 
 /// A UUID of version 8, which RFC 9562 leaves to such hashes of a name.
 std::string uuid_of(Symbol name) {
@@ -44,15 +39,9 @@ std::string uuid_of(Symbol name) {
   return id;
 }
 
-/// A JSON array with an item a line, which keeps a large model quick to write and to compare.
-class Lines {
- public:
-  std::string& next() { return text_ += text_.empty() ? "\n    " : ",\n    "; }
-  std::string array() const { return text_.empty() ? "[]" : '[' + text_ + "\n  ]"; }
-
- private:
-  std::string text_;
-};
+// The long arrays have an item a line, which keeps a large model quick to write and to compare.
+std::string_view before_item(bool is_first) { return is_first ? "[\n    " : ",\n    "; }
+std::string_view after_items(bool are_none) { return are_none ? "[]" : "\n  ]"; }
 
 class Rendering {
  public:
@@ -60,23 +49,17 @@ class Rendering {
       : stack_(stack), diags_(diags), addresses_(stack.graph.node_slots()) {}
 
   std::vector<OutputFile> files() {
-    const Plan plan = make_plan(stack_.graph, diags_);
-    for (const PlanStep& step : plan.steps) give_address(*step.node);
-    for (const PlanStep& step : plan.steps) add(*step.node, step.wave);
-    std::string model = "{\n";
-    for (const Entry& group : stack_.settings["categories"].entries()) {
-      Lines lines;
-      for (const Value& category : group.value.items()) lines.next() += print_json(category);
-      model += fmt::format("  \"{}\": {},\n", group.name(), lines.array());
-    }
-    model += fmt::format("  \"resources\": {},\n  \"links\": {}\n}}\n", resources_.array(),
-                         links_.array());
+    steps_ = make_plan(stack_.graph, diags_).steps;
+    for (const PlanStep& step : steps_) give_address(*step.node);
+    std::string sent = requests();
+    std::vector<OutputFile> files;
+    files.push_back({"main.json", model(sent)});
+    files.push_back({"requests.json", std::move(sent)});
     const auto library = builtin_library();
     const auto sender = std::ranges::find_if(
         library, [](const MemoryFile& file) { return file.path.ends_with("/occi/provision.py"); });
-    return {{"main.json", std::move(model)},
-            {"requests.json", requests()},
-            {"provision.py", std::string(sender->bytes)}};
+    files.push_back({"provision.py", std::string(sender->bytes)});
+    return files;
   }
 
  private:
@@ -84,6 +67,12 @@ class Rendering {
     Value kind;
     Value id;
     Value location;
+  };
+  /// Where a step's body lies in its request, and how long that is.
+  struct Printed {
+    std::size_t body_start = 0;
+    std::size_t body_end = 0;
+    std::size_t size = 0;
   };
 
   void give_address(const Node& resource) {
@@ -98,9 +87,9 @@ class Rendering {
           .help("write its whole identifier, SCHEME#TERM");
     }
     const std::string id = uuid_of(resource.name);
-    addresses_[resource.index] = {
-        kind, Value::string(id),
-        Value::string(fmt::format("/{}/{}", kind.text().substr(mark + 1), id))};
+    std::string location = "/";
+    location.append(kind.text().substr(mark + 1)).append("/").append(id);
+    addresses_[resource.index] = {kind, Value::string(id), Value::string(location)};
   }
 
   const Address& address_of(const Value& reference) const {
@@ -108,12 +97,12 @@ class Rendering {
   }
 
   /// With locations for references. The calls that stay are for whoever sends the requests.
-  Value located(const Value& value, Span span) {
+  Value located(const Value& value, Span span, Diagnostics& diags) const {
     if (!value.is_symbolic()) return value;
     return rewrite_calls(value, [&](const Value& call) {
       if (call.is_call(native::kRef)) return address_of(call).location;
       if (call.is_call(native::kFn) || call.is_call(native::kRaw)) {
-        diags_.report(kNoFunction, span, native::named_by(call));
+        diags.report(kNoFunction, span, native::named_by(call));
       }
       if (!call.is_call(native::kAttr)) return call;
       std::vector<Value> arguments(call.arguments().begin(), call.arguments().end());
@@ -122,7 +111,7 @@ class Rendering {
     });
   }
 
-  Value end_of(const Value& end) {
+  Value end_of(const Value& end) const {
     if (!end.is_call(native::kRef)) return Value::map({{kLocation, end}});
     const Address& address = address_of(end);
     return Value::map({{kLocation, address.location}, {kKind, address.kind}});
@@ -145,14 +134,15 @@ class Rendering {
     std::vector<Value> late_mixins;
   };
 
-  void add_field(const Node& resource, const Assignment& field, Parts& parts) {
+  void add_field(const Node& resource, const Assignment& field, Parts& parts,
+                 Diagnostics& diags) const {
     const Symbol name = field.name;
     const bool is_end = name == kSource || name == kTarget;
-    Value value = is_end ? end_of(field.value) : located(field.value, resource.origin.span);
+    Value value = is_end ? end_of(field.value) : located(field.value, resource.origin.span, diags);
     const bool is_member =
         is_end || name == kMixins || name == kActions || name == kSummary || name == kTitle;
     if (value.is_symbolic() && (!is_member || name == kMixins) && resource.type->name != kAction) {
-      diags_.report(kLate, resource.origin.span, name, resource.name)
+      diags.report(kLate, resource.origin.span, name, resource.name)
           .help("provision.py fills it in");
     }
     if (name == kMixins && value.is_symbolic()) {
@@ -167,19 +157,20 @@ class Rendering {
     } else if (!is_member) {
       parts.late_attributes.emplace_back(name, recipe(value));
     } else {
-      diags_.report(kUnknown, resource.origin.span, name, resource.name)
+      diags.report(kUnknown, resource.origin.span, name, resource.name)
           .help("give the inputs that it reads with -i");
     }
   }
 
-  void add(const Node& resource, std::uint32_t wave) {
-    const bool is_action = resource.type->name == kAction;
-    const Address& address = is_action ? address_of(resource.get(kOn)) : addresses_[resource.index];
+  Parts parts_of(const Node& resource, Diagnostics& diags) const {
     Parts parts;
-    if (is_action) {
-      parts.members = {{kAction, resource.get(kAction)}};
+    parts.members.reserve(resource.properties.size() + 4);
+    parts.attributes.reserve(resource.properties.size());
+    if (resource.type->name == kAction) {
+      parts.members.emplace_back(kAction, resource.get(kAction));
     } else {
-      parts.members = {{kKind, address.kind}, {kId, address.id}};
+      parts.members.emplace_back(kKind, addresses_[resource.index].kind);
+      parts.members.emplace_back(kId, addresses_[resource.index].id);
       if (!resource.get(kTitle).is_set()) {
         parts.members.emplace_back(kTitle, Value::string(resource.name));
       }
@@ -187,63 +178,106 @@ class Rendering {
     for (const Assignment& field : resource.properties) {
       if (field.capability.empty() && field.value.is_present() && field.name != kKind &&
           field.name != kAction && field.name != kOn) {
-        add_field(resource, field, parts);
+        add_field(resource, field, parts, diags);
       }
     }
     if (!parts.attributes.empty()) {
       parts.members.emplace_back(kAttributes, Value::map(parts.attributes));
     }
-    std::string path(address.location.text());
-    if (is_action) {
-      const std::string_view action = resource.get(kAction).text();
-      path.append("?action=").append(action.substr(action.rfind('#') + 1));
-    }
-    const std::initializer_list<Entry> request{{kWave, Value::integer(wave)},
-                                               {kName, Value::string(resource.name)},
-                                               {kMethod, Value::string(is_action ? kPost : kPut)},
-                                               {kPath, Value::string(path)},
-                                               {kBody, Value::map(parts.members)}};
-    // The model has the same text, which is the costly part to print.
-    std::string line = print_json(Value::map(request));
-    line.pop_back();
-    if (!is_action) {
-      constexpr std::string_view kBodyKey = R"(,"body":)";
-      (resource.get(kSource).is_set() ? links_ : resources_)
-          .next()
-          .append(line, line.find(kBodyKey) + kBodyKey.size());
-    }
+    return parts;
+  }
+
+  Value path_of(const Node& resource) const {
+    if (resource.type->name != kAction) return addresses_[resource.index].location;
+    const std::string_view action = resource.get(kAction).text();
+    return Value::string(fmt::format("{}?action={}", address_of(resource.get(kOn)).location.text(),
+                                     action.substr(action.rfind('#') + 1)));
+  }
+
+  Printed append_request(std::string& text, const PlanStep& step, Diagnostics& diags) const {
+    const Node& resource = *step.node;
+    const Parts parts = parts_of(resource, diags);
+    const std::size_t start = text.size();
+    text.append(before_item(&step == steps_.data()));
+    text.append(R"({"wave":)").append(std::to_string(step.wave));
+    text.append(R"(,"name":)").append(print_json(Value::string(resource.name)));
+    text.append(resource.type->name == kAction ? R"(,"method":"POST")" : R"(,"method":"PUT")");
+    text.append(R"(,"path":)").append(print_json(path_of(resource))).append(R"(,"body":)");
+    const std::size_t body_start = text.size() - start;
+    text += print_json(Value::map(parts.members));
+    const std::size_t body_end = text.size() - start;
     if (!parts.late_attributes.empty()) {
-      line.append(R"(,"late_attributes":)").append(print_json(Value::map(parts.late_attributes)));
+      text.append(R"(,"late_attributes":)").append(print_json(Value::map(parts.late_attributes)));
     }
     if (!parts.late_mixins.empty()) {
-      line.append(R"(,"late_mixins":)").append(print_json(Value::list(parts.late_mixins)));
+      text.append(R"(,"late_mixins":)").append(print_json(Value::list(parts.late_mixins)));
     }
-    requests_.next().append(line) += '}';
+    text += '}';
+    return {body_start, body_end, text.size() - start};
   }
 
   std::string requests() {
-    std::vector<Entry> outputs;
-    for (const Output* output : outputs_of(stack_)) {
-      if (!output->value.is_present()) continue;
-      outputs.emplace_back(output->name, recipe(located(output->value, output->origin.span)));
-    }
     std::vector<Value> inputs;
     for (const Parameter& parameter : parameters_of(stack_)) {
       inputs.push_back(Value::string(parameter.input->name));
     }
-    return fmt::format(
+    std::string out = fmt::format(
         "{{\n  \"mantus_requests\": 1,\n  \"content_type\": \"application/occi+json\",\n"
-        "  \"inputs\": {},\n  \"requests\": {},\n  \"outputs\": {}\n}}\n",
-        print_json(Value::list(inputs)), requests_.array(), print_json(Value::map(outputs)));
+        "  \"inputs\": {},\n  \"requests\": ",
+        print_json(Value::list(inputs)));
+    first_request_ = out.size();
+    printed_.resize(steps_.size());
+    append_in_parallel(out, steps_.size(), diags_,
+                       [this](std::string& text, std::size_t i, Diagnostics& diags) {
+                         printed_[i] = append_request(text, steps_[i], diags);
+                       });
+    std::vector<Entry> outputs;
+    for (const Output* output : outputs_of(stack_)) {
+      if (!output->value.is_present()) continue;
+      outputs.emplace_back(output->name,
+                           recipe(located(output->value, output->origin.span, diags_)));
+    }
+    out += fmt::format("{},\n  \"outputs\": {}\n}}\n", after_items(steps_.empty()),
+                       print_json(Value::map(outputs)));
+    return out;
+  }
+
+  /// The requests hold the bodies already, which are the costly part to print.
+  void append_bodies(std::string& out, std::string_view requests, bool of_links) const {
+    bool is_first = true;
+    requests.remove_prefix(first_request_);
+    for (std::size_t i = 0; i < steps_.size(); requests.remove_prefix(printed_[i++].size)) {
+      const Node& resource = *steps_[i].node;
+      if (resource.type->name == kAction || resource.get(kSource).is_set() != of_links) continue;
+      out += before_item(std::exchange(is_first, false));
+      out += requests.substr(0, printed_[i].body_end).substr(printed_[i].body_start);
+    }
+    out += after_items(is_first);
+  }
+
+  std::string model(std::string_view requests) const {
+    std::string out = "{\n";
+    for (const Entry& group : stack_.settings["categories"].entries()) {
+      const std::span<const Value> categories = group.value.items();
+      out += fmt::format("  \"{}\": ", group.name());
+      for (const Value& each : categories)
+        out.append(before_item(&each == categories.data())).append(print_json(each));
+      out.append(after_items(categories.empty())).append(",\n");
+    }
+    out.reserve(out.size() + requests.size());
+    append_bodies(out += "  \"resources\": ", requests, false);
+    append_bodies(out += ",\n  \"links\": ", requests, true);
+    out += "\n}\n";
+    return out;
   }
 
   const Stack& stack_;
   Diagnostics& diags_;
   std::vector<Address> addresses_;  // By resource.
   std::unordered_map<const Type*, Symbol> kinds_;
-  Lines resources_;
-  Lines links_;
-  Lines requests_;
+  std::vector<PlanStep> steps_;
+  std::vector<Printed> printed_;  // By step.
+  std::size_t first_request_ = 0;
 };
 
 }  // namespace

@@ -48,10 +48,10 @@ class Printer {
         resources_(in_print_order(stack.graph)),
         addresses_(stack.graph.node_slots()) {
     IdSpace ids(diags);
+    std::string address;
     for (const Node* resource : resources_) {
-      std::string& address = addresses_[resource->index];
-      address.append(resource->type->name.text()).append(".").append(snake_id(resource->name));
-      ids.claim(address, resource->name, resource->origin);
+      address.assign(resource->type->name.text()).append(".").append(snake_id(resource->name));
+      addresses_[resource->index] = ids.claim(address, resource->name, resource->origin).text();
     }
     for (const Type* type : stack.graph.node_types()) check_type(*type);
   }
@@ -122,18 +122,18 @@ class Printer {
     std::vector<const Node*> printed = resources_;
     std::erase_if(printed,
                   [](const Node* each) { return each->type->name.text().starts_with(kProvider); });
-    append_in_parallel(out_, printed.size(), [&](std::string& text, std::size_t i) {
-      text += '\n';
-      append_source_comment(text, *printed[i], i != 0 ? printed[i - 1] : nullptr, 0);
-      append_resource(text, *printed[i]);
-    });
+    append_in_parallel(
+        out_, printed.size(), diags_, [&](std::string& text, std::size_t i, Diagnostics&) {
+          text += '\n';
+          append_source_comment(text, *printed[i], i != 0 ? printed[i - 1] : nullptr, 0);
+          append_resource(text, *printed[i]);
+        });
   }
 
   void append_resource(std::string& text, const Node& resource) const {
     HclPrinter hcl = printer_into(text);
     const std::string_view type = resource.type->name.text();
-    const std::string_view id =
-        std::string_view(addresses_[resource.index]).substr(type.size() + 1);
+    const std::string_view id = addresses_[resource.index].substr(type.size() + 1);
     if (resource.type->name == kLocal) {
       hcl.block("locals", std::array{Entry(std::string(id) + "=", resource.get(kValue))});
       return;
@@ -243,7 +243,7 @@ class Printer {
   std::string out_;
   HclPrinter hcl_;
   std::vector<const Node*> resources_;
-  std::vector<std::string> addresses_;  // By node.
+  std::vector<std::string_view> addresses_;  // By node.
 };
 
 }  // namespace

@@ -105,7 +105,8 @@ Term Checker::check(const Syntax& syntax, Want want) {
 Term Checker::check(const Syntax& syntax) {
   switch (syntax.kind) {
     case Syntax::Kind::kNumber: return number(syntax);
-    case Syntax::Kind::kString: return literal(Value::string(unquote(syntax.token)), syntax.text);
+    case Syntax::Kind::kString:
+      return literal(Value::string(Symbol(unquote(syntax.token))), syntax.text);
     case Syntax::Kind::kName: return name(syntax);
     case Syntax::Kind::kList:
     case Syntax::Kind::kMap: return collection(syntax);

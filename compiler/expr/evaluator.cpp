@@ -4,6 +4,7 @@
 
 #include "compiler/expr/interpreter.h"
 #include "compiler/expr/witness.h"
+#include "compiler/model/name_order.h"
 #include "compiler/support/diagnostics.h"
 
 namespace mantus {
@@ -33,11 +34,6 @@ Evaluator::Evaluator(const Topology& topology, const TargetId& target, Diagnosti
   static const Symbol kProvider{"provider"};
   bind(Declarations::kTarget, Value::map({{kName, Value::string(target.name)},
                                           {kProvider, Value::string(target.provider)}}));
-}
-
-void Evaluator::bind(Slot slot, const Value& value) {
-  if (slot.index >= slots_.size()) slots_.resize(slot.index + 1);
-  slots_[slot.index] = value;
 }
 
 Value Evaluator::evaluate(const Expression& expression) {
@@ -82,7 +78,7 @@ Value Evaluator::groups_of(const Entity& node) {
 }
 
 Value make_set(std::vector<const Entity*> entities) {
-  std::ranges::sort(entities, comes_before);
+  sort_by_name(entities);
   entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
   return Value::entities(entities);
 }

@@ -30,7 +30,10 @@ class Evaluator {
   Evaluator(const Topology& topology, const TargetId& target, Diagnostics& diags, Options options);
 
   /// Constants have to be bound before the first expression that reads them.
-  void bind(Slot slot, const Value& value);
+  void bind(Slot slot, const Value& value) {
+    if (slot.index >= slots_.size()) slots_.resize(slot.index + 1);
+    slots_[slot.index] = value;
+  }
   /// A function that evaluates for another node reads the old value here, and binds it again after.
   Value bound(Slot slot) const { return slot.index < slots_.size() ? slots_[slot.index] : Value(); }
 

@@ -3,6 +3,8 @@
 
 #include "compiler/expr/interpreter.h"
 
+#include "compiler/model/name_order.h"
+
 namespace mantus {
 namespace {
 
@@ -22,7 +24,7 @@ Value Interpreter::take_members(std::size_t base, bool sorted) {
     const auto first = stack.begin() + static_cast<std::ptrdiff_t>(base);
     std::sort(first, stack.end());
     stack.erase(std::unique(first, stack.end()), stack.end());
-    std::sort(first, stack.end(), comes_before);
+    sort_by_name(std::span(stack).subspan(base));
   }
   const Value set = Value::entities(std::span(stack).subspan(base));
   stack.resize(base);

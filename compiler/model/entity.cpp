@@ -11,13 +11,6 @@ const Value& default_of(const PropertyDef* definition) {
 
 }  // namespace
 
-const Assignment* Entity::assignment(Symbol capability, Symbol property) const {
-  for (const Assignment& each : properties) {
-    if (each.name == property && each.capability == capability) return &each;
-  }
-  return nullptr;
-}
-
 const PropertyDef* Entity::definition(Symbol capability, Symbol property) const {
   if (capability.empty()) return type->properties.find(property);
   const CapabilityDef* owner = type->capabilities.find(capability);

@@ -105,6 +105,13 @@ struct Collective : Entity {
   Value triggers;              ///< A policy's, as written.
 };
 
+inline const Assignment* Entity::assignment(Symbol capability, Symbol property) const {
+  for (const Assignment& each : properties) {
+    if (each.name == property && each.capability == capability) return &each;
+  }
+  return nullptr;
+}
+
 inline const Node* Entity::as_node() const {
   return role == Role::kNode ? static_cast<const Node*>(this) : nullptr;
 }

@@ -44,18 +44,13 @@ void Topology::remove_node(NodeId id) {
   for (const Edge& edge : edges_from(id)) remove_edge(edge.id());
   for (const Edge& edge : edges_to(id)) remove_edge(edge.id());
   nodes_[id].removed = true;
-  node_by_name_.erase(nodes_[id].name);
+  node_by_name_[nodes_[id].name] = 0;
 }
 
 void Topology::restore_node(NodeId id) {
   nodes_[id].removed = false;
-  [[maybe_unused]] const bool was_free = node_by_name_.emplace(nodes_[id].name, id).second;
-  assert(was_free);
-}
-
-const Node* Topology::find_node(Symbol name) const {
-  const auto found = node_by_name_.find(name);
-  return found == node_by_name_.end() ? nullptr : &nodes_[found->second];
+  assert(find_node(nodes_[id].name) == nullptr);
+  node_by_name_[nodes_[id].name] = id.index + 1;
 }
 
 std::vector<const Node*> Topology::nodes() const { return living(nodes_); }

@@ -8,6 +8,7 @@
 #include "compiler/model/adjacency.h"
 #include "compiler/model/by_name.h"
 #include "compiler/model/entity.h"
+#include "compiler/support/symbol_table.h"
 
 namespace mantus {
 
@@ -69,7 +70,10 @@ class Topology {
   std::uint32_t node_slots() const { return nodes_.size(); }
   std::uint32_t edge_slots() const { return edges_.size(); }
 
-  const Node* find_node(Symbol name) const;
+  const Node* find_node(Symbol name) const {
+    const std::uint32_t place = node_by_name_.get(name);
+    return place == 0 ? nullptr : &nodes_[NodeId{place - 1}];
+  }
 
   /// In the order in which they were added. Sort with `comes_before` where the order shows.
   std::vector<const Node*> nodes() const;
@@ -104,7 +108,7 @@ class Topology {
   Store<Edge> edges_;
   Adjacency outgoing_;
   Adjacency incoming_;
-  std::unordered_map<Symbol, NodeId> node_by_name_;
+  SymbolTable<std::uint32_t> node_by_name_;  // One more than its index.
   std::unordered_map<const Type*, std::vector<NodeId>> nodes_by_type_;
   std::vector<const Type*> node_types_;
 };

@@ -7,6 +7,7 @@
 #include "compiler/lower/stack.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
+#include "compiler/model/name_order.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/digraph.h"
 #include "compiler/value/edit.h"
@@ -37,8 +38,10 @@ void sort_distinct(Places& places) {
 class Planner {
  public:
   Planner(const Topology& graph, Diagnostics& diags)
-      : graph_(graph), diags_(diags), nodes_(graph.nodes()), vertex_of_(graph.node_slots()) {
-    std::ranges::sort(nodes_, {}, [](const Node* node) { return node->name.text(); });
+      : graph_(graph),
+        diags_(diags),
+        nodes_(sorted_by_name(graph.nodes())),
+        vertex_of_(graph.node_slots()) {
     needs_.vertex_count = static_cast<std::uint32_t>(nodes_.size());
     for (std::uint32_t i = 0; i < needs_.vertex_count; ++i) vertex_of_[nodes_[i]->index] = i;
     for (const Node* node : nodes_) add_needs(*node);

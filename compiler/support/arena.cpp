@@ -1,7 +1,6 @@
 #include "compiler/support/arena.h"
 
 #include <algorithm>
-#include <cassert>
 #include <iterator>
 #include <mutex>
 #include <vector>
@@ -10,7 +9,6 @@ namespace mantus {
 namespace {
 
 constexpr std::size_t kBlockBytes = std::size_t{256} * 1024;
-thread_local Arena* innermost = nullptr;
 
 }  // namespace
 
@@ -24,14 +22,9 @@ struct Arena::Blocks {
   }
 };
 
-Arena::Arena() : blocks_(std::make_unique<Blocks>()), outer_(innermost) { innermost = this; }
+Arena::Arena() : blocks_(std::make_unique<Blocks>()), outer_(innermost_) { innermost_ = this; }
 
-Arena::~Arena() { innermost = outer_; }
-
-Arena& Arena::current() {
-  assert(innermost != nullptr);
-  return *innermost;
-}
+Arena::~Arena() { innermost_ = outer_; }
 
 void Arena::adopt(Arena& worker) {
   const std::scoped_lock lock(blocks_->mutex);
@@ -39,17 +32,11 @@ void Arena::adopt(Arena& worker) {
   worker.blocks_->owned.clear();
 }
 
-void* Arena::allocate(std::size_t bytes) {
-  bytes = (bytes + alignof(double) - 1) / alignof(double) * alignof(double);
+void* Arena::allocate_in_new_block(std::size_t bytes) {
   if (bytes > kBlockBytes / 4) return blocks_->add(bytes);
-  if (bytes > left_) {
-    next_ = blocks_->add(kBlockBytes);
-    left_ = kBlockBytes;
-  }
-  void* memory = next_;
-  next_ += bytes;
-  left_ -= bytes;
-  return memory;
+  next_ = blocks_->add(kBlockBytes);
+  left_ = kBlockBytes;
+  return allocate(bytes);
 }
 
 }  // namespace mantus

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 namespace mantus {
 
@@ -20,15 +21,23 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
 
   /// The calling thread's innermost arena. There has to be one.
-  static Arena& current();
+  static Arena& current() { return *innermost_; }
 
   /// Takes over what a worker thread's arena holds, so that it outlives the thread. Thread-safe.
   void adopt(Arena& worker);
 
   /// Memory that is aligned for pointers and doubles.
-  void* allocate(std::size_t bytes);
+  void* allocate(std::size_t bytes) {
+    bytes = (bytes + alignof(double) - 1) / alignof(double) * alignof(double);
+    if (bytes > left_) return allocate_in_new_block(bytes);
+    left_ -= bytes;
+    return std::exchange(next_, next_ + bytes);
+  }
 
  private:
+  void* allocate_in_new_block(std::size_t bytes);
+
+  static inline thread_local Arena* innermost_ = nullptr;
   struct Blocks;
   std::unique_ptr<Blocks> blocks_;
   std::byte* next_ = nullptr;

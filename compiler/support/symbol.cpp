@@ -19,12 +19,13 @@ class Interner {
     Slot& slot = slot_for(text, hash);
     if (slot.text != nullptr) return {slot.text, slot.size};
     const auto size = static_cast<std::uint32_t>(text.size());
-    char* record = static_cast<char*>(memory_.allocate(sizeof size + size, 1));
-    std::memcpy(record, &size, sizeof size);
-    text.copy(record + sizeof size, size);
-    slot = {record + sizeof size, size, hash};
-    if (++count_ * 3 > slots_.size() * 2) grow();
-    return {record + sizeof size, size};
+    const Symbol::Header header{++count_, size};
+    char* record = static_cast<char*>(memory_.allocate(sizeof header + size, 1));
+    std::memcpy(record, &header, sizeof header);
+    text.copy(record + sizeof header, size);
+    slot = {record + sizeof header, size, hash};
+    if (std::size_t{count_} * 3 > slots_.size() * 2) grow();
+    return {record + sizeof header, size};
   }
 
  private:
@@ -53,7 +54,7 @@ class Interner {
   std::mutex mutex_;
   std::pmr::monotonic_buffer_resource memory_;
   std::vector<Slot> slots_ = std::vector<Slot>(2048);  // A power of two.
-  std::size_t count_ = 0;
+  std::uint32_t count_ = 0;
 };
 
 // Never destroyed: symbols in other files' constants may outlive any static object here.
@@ -76,8 +77,20 @@ Symbol::Symbol(std::string_view text) noexcept {
 }
 
 Symbol dotted(Symbol outer, Symbol inner) {
-  thread_local std::string name;
-  return Symbol(name.assign(outer.text()).append(1, '.').append(inner.text()));
+  struct Joined {
+    Symbol outer;
+    Symbol inner;
+    Symbol name;
+  };
+  // A resource's name is asked for by each reference to it, mostly soon after it was made.
+  thread_local std::array<Joined, 512> lately;
+  constexpr std::uint32_t kSpread = 37;
+  Joined& known = lately[(outer.serial() + (inner.serial() * kSpread)) % lately.size()];
+  if (known.outer != outer || known.inner != inner || known.name.empty()) {
+    thread_local std::string text;
+    known = {outer, inner, Symbol(text.assign(outer.text()).append(1, '.').append(inner.text()))};
+  }
+  return known.name;
 }
 
 }  // namespace mantus

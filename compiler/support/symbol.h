@@ -18,13 +18,16 @@ class Symbol {
   constexpr Symbol() = default;
   explicit Symbol(std::string_view text) noexcept;
 
-  std::string_view text() const {
-    if (text_ == nullptr) return {};
-    std::uint32_t size = 0;
-    std::memcpy(&size, text_ - sizeof size, sizeof size);
-    return {text_, size};
-  }
+  std::string_view text() const { return {text_, header().size}; }
   bool empty() const { return text_ == nullptr; }
+  /// Counts the names as they are first made, from 1. It differs among runs: never let it show.
+  std::uint32_t serial() const { return header().serial; }
+
+  /// What is stored just before a name's text.
+  struct Header {
+    std::uint32_t serial = 0;
+    std::uint32_t size = 0;
+  };
 
   friend bool operator==(Symbol a, Symbol b) { return a.text_ == b.text_; }
   friend bool operator==(Symbol a, std::string_view b) { return a.text() == b; }
@@ -33,7 +36,13 @@ class Symbol {
  private:
   friend class Value;
   friend struct std::hash<Symbol>;
-  const char* text_ = nullptr;  // Its length is stored just before it.
+  Header header() const {
+    Header found;
+    if (text_ != nullptr) std::memcpy(&found, text_ - sizeof found, sizeof found);
+    return found;
+  }
+
+  const char* text_ = nullptr;
 };
 
 /// `outer.inner`, the form of every name that fusion and weaving make.

@@ -1,13 +1,20 @@
 #include "compiler/value/edit.h"
 
 #include <algorithm>
-#include <vector>
+#include <boost/container/small_vector.hpp>
+#include <utility>
 
 namespace mantus {
 namespace {
 
-std::vector<Entry> entries_of(const Value& map) {
-  return {map.entries().begin(), map.entries().end()};
+// Most maps and lists are short, and their copies need no allocation.
+template <typename T>
+using Parts = boost::container::small_vector<T, 12>;
+
+Parts<Entry> entries_of(const Value& map) { return {map.entries().begin(), map.entries().end()}; }
+
+Value map_of(const Parts<Entry>& entries) {
+  return Value::map(std::span(entries.data(), entries.size()));
 }
 
 // A secret map or list stays secret, even when none of its parts is marked.
@@ -18,27 +25,28 @@ Value in_place_of(const Value& original, const Value& copy) {
 }  // namespace
 
 Value with_entry(const Value& map, const Entry& entry) {
-  std::vector<Entry> entries = entries_of(map);
+  Parts<Entry> entries = entries_of(map);
   const auto found = std::ranges::find(entries, entry.name(), &Entry::name);
   if (found == entries.end()) {
     entries.push_back(entry);
   } else {
     *found = entry;
   }
-  return Value::map(entries).at(map.span());
+  return map_of(entries).at(map.span());
 }
 
 Value without_key(const Value& map, Symbol key) {
-  std::vector<Entry> entries = entries_of(map);
-  if (std::erase_if(entries, [&](const Entry& entry) { return entry.name() == key; }) == 0)
-    return map;
-  return Value::map(entries).at(map.span());
+  const Entry* unwanted = map.find(key);
+  if (unwanted == nullptr) return map;
+  Parts<Entry> entries = entries_of(map);
+  entries.erase(entries.begin() + (unwanted - map.entries().data()));
+  return map_of(entries).at(map.span());
 }
 
 Value merge_maps(const Value& base, const Value& overlay) {
   if (!overlay.is_set()) return base;
   if (!base.is_map() || !overlay.is_map()) return overlay;
-  std::vector<Entry> entries = entries_of(base);
+  Parts<Entry> entries = entries_of(base);
   for (const Entry& entry : overlay.entries()) {
     if (const Entry* below = base.find(entry.name())) {
       entries[static_cast<std::size_t>(below - base.entries().data())] = {
@@ -47,19 +55,25 @@ Value merge_maps(const Value& base, const Value& overlay) {
       entries.push_back(entry);
     }
   }
-  return Value::map(entries).at(overlay.span());
+  return map_of(entries).at(overlay.span());
 }
 
 Value map_children(const Value& value, const std::function<Value(const Value&)>& change) {
+  bool differs = false;
+  const auto replace = [&](Value& child) {
+    const Value before = std::exchange(child, change(child));
+    differs = differs || !child.is_same(before) || child.span() != before.span();
+  };
   if (value.is_map()) {
-    std::vector<Entry> entries = entries_of(value);
-    for (Entry& entry : entries) entry.value = change(entry.value);
-    return in_place_of(value, Value::map(entries));
+    Parts<Entry> entries = entries_of(value);
+    for (Entry& entry : entries) replace(entry.value);
+    return differs ? in_place_of(value, map_of(entries)) : value;
   }
-  if (!value.is_list() && !value.is_call()) return value;
   const std::span<const Value> before = value.is_list() ? value.items() : value.arguments();
-  std::vector<Value> after(before.size());
-  std::ranges::transform(before, after.begin(), std::cref(change));
+  Parts<Value> parts(before.begin(), before.end());
+  for (Value& part : parts) replace(part);
+  if (!differs) return value;
+  const std::span<const Value> after(parts.data(), parts.size());
   return in_place_of(value,
                      value.is_list() ? Value::list(after) : Value::call(value.function(), after));
 }

@@ -32,12 +32,6 @@ Value Value::real(double value) {
 
 Value Value::string(std::string_view text) { return scalar(Kind::kString, arena_text(text)); }
 
-Value Value::string(Symbol text) {
-  Value value = scalar(Kind::kString, text.text());
-  value.flags_ = kInterned;
-  return value;
-}
-
 Value Value::quantity(const Quantity& quantity) {
   return {Kind::kQuantity, arena_new(quantity), 1};
 }
@@ -85,29 +79,11 @@ double Value::as_number() const {
   return is(Kind::kFloat) ? parse_float(text()).value_or(0) : 0;
 }
 
-const Entry* Value::find(Symbol key) const {
-  for (const Entry& entry : entries()) {
-    if (entry.key.data_ == key.text_) return &entry;
-  }
-  return nullptr;
-}
-
-const Value& Value::operator[](Symbol key) const {
-  const Entry* entry = find(key);
-  return entry != nullptr ? entry->value : kUnsetValue;
-}
-
 const Value& Value::operator[](std::string_view key) const {
   for (const Entry& entry : entries()) {
     if (entry.key.text() == key) return entry.value;
   }
   return kUnsetValue;
-}
-
-Value Value::at(Span span) const {
-  Value copy = *this;
-  copy.span_ = span;
-  return copy;
 }
 
 Value Value::as_sensitive() const {
@@ -124,8 +100,8 @@ Value Value::as_kind(Kind scalar_kind) const {
   return copy;
 }
 
-Value Value::interned() const {
-  if ((flags_ & kInterned) != 0 || !is_scalar() || is(Kind::kQuantity)) return *this;
+Value Value::newly_interned() const {
+  if (!is_scalar() || is(Kind::kQuantity)) return *this;
   Value copy = *this;
   copy.data_ = Symbol(text()).text_;
   copy.flags_ |= kInterned;

@@ -48,7 +48,9 @@ class Value {
   constexpr Value() = default;
   static Value invalid() { return {Kind::kInvalid, nullptr, 0}; }
   static Value null() { return {Kind::kNull, nullptr, 0}; }
-  static Value boolean(bool value) { return scalar(Kind::kBoolean, value ? "true" : "false"); }
+  static Value boolean(bool value) {
+    return value ? scalar(Kind::kBoolean, "true") : scalar(Kind::kBoolean, "false");
+  }
   static Value integer(std::int64_t value);
   static Value real(double value);
   static Value string(std::string_view text);  ///< Copies `text`.
@@ -136,8 +138,13 @@ class Value {
   Value at(Span span) const;
   Value as_sensitive() const;
   Value as_kind(Kind scalar_kind) const;  ///< The same spelling: the float `1.10` as a version.
-  Value interned() const;
+  Value interned() const { return (flags_ & kInterned) != 0 ? *this : newly_interned(); }
 
+  /// Whether it is a copy of this very handle, apart from its place.
+  bool is_same(const Value& other) const {
+    return data_ == other.data_ && size_ == other.size_ && kind_ == other.kind_ &&
+           flags_ == other.flags_;
+  }
   /// Compares meaning, not place: `1` equals `1.0`, `1 GB` equals `1000 MB`, maps have no order.
   friend bool operator==(const Value& a, const Value& b);
 
@@ -148,6 +155,7 @@ class Value {
 
   Value(Kind kind, const void* data, std::size_t size)
       : data_(data), size_(static_cast<std::uint32_t>(size)), kind_(kind) {}
+  Value newly_interned() const;
   void inherit_flags(const Value& part) {
     flags_ = static_cast<std::uint8_t>(flags_ | (part.flags_ & (kSymbolic | kSensitive)));
   }
@@ -174,6 +182,30 @@ struct Entry {
 
 inline std::span<const Entry> Value::entries() const {
   return {static_cast<const Entry*>(data_), is_map() ? size_ : 0};
+}
+
+inline const Entry* Value::find(Symbol key) const {
+  for (const Entry& entry : entries()) {
+    if (entry.key.data_ == key.text_) return &entry;
+  }
+  return nullptr;
+}
+
+inline const Value& Value::operator[](Symbol key) const {
+  const Entry* entry = find(key);
+  return entry != nullptr ? entry->value : kUnsetValue;
+}
+
+inline Value Value::at(Span span) const {
+  Value copy = *this;
+  copy.span_ = span;
+  return copy;
+}
+
+inline Value Value::string(Symbol text) {
+  Value value = scalar(Kind::kString, text.text());
+  value.flags_ = kInterned;
+  return value;
 }
 
 /// Flow-style text for messages, with `<sensitive>` for each secret. Long values are cut.
