@@ -71,6 +71,11 @@ class Extensions {
     return id;
   }
 
+  bool absorb(Extensions& other) {
+    categories_.absorb(other.categories_);
+    return true;
+  }
+
   void carry() {
     resources_.resize(source_.node_slots());
     for (const Node* node : source_.nodes()) add_node(*node);

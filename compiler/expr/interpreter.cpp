@@ -1,7 +1,7 @@
 #include "compiler/expr/interpreter.h"
 
 #include <algorithm>
-#include <array>
+#include <boost/container/small_vector.hpp>
 
 #include "compiler/expr/builtins.h"
 #include "compiler/expr/faults.h"
@@ -105,11 +105,12 @@ Value Interpreter::make_known(const Value& value, const Term& term) {
 }
 
 Value Interpreter::known(const Term& term) {
-  const Value value = run(term);
-  if (!value.is_symbolic()) return value;
-  const Value decided = make_known(value, term);
-  if (term.remembered) state_.remembered_[&term].value = decided;
-  return decided;
+  Value value = run(term);
+  if (value.is_symbolic()) {
+    value = make_known(value, term);
+    if (term.remembered) state_.remembered_[&term].value = value;
+  }
+  return value;
 }
 
 Value Interpreter::comparable(const Term& term) {
@@ -160,6 +161,7 @@ Value Interpreter::coalesce(const Term& term) {
 Value Interpreter::argument(const Term& term, char letter, bool decides) {
   Value value = decides ? known(term) : run(term);
   if (letter == '\0' || value.is_invalid() || !value.is_set()) return value;
+  if (letter == 'e' && value.members().size() == 1) return value;
   if (value.is_call() && !parameter_takes(letter, Kind::kCall)) value = make_known(value, term);
   if (!parameter_takes(letter, value.kind()))
     return value.is_present() ? wrong_kind(term, value, parameter_name(letter)) : Value();
@@ -179,22 +181,17 @@ Value Interpreter::argument(const Term& term, char letter, bool decides) {
 
 Value Interpreter::call(const Term& term) {
   // Not on the shared stack: a function may evaluate more, which would move its arguments.
-  constexpr std::size_t kUsualArguments = 4;
-  std::array<Value, kUsualArguments> few;
-  const std::size_t count = term.operands.size();
-  std::vector<Value> many(count > kUsualArguments ? count : 0);
-  const std::span<Value> arguments(many.empty() ? few.data() : many.data(), count);
-
+  boost::container::small_vector<Value, 4> arguments;
   const Function& function = *term.function;
   const bool is_typed = !function.takes.empty();
   bool sensitive = false;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Value& value = arguments[i] =
-        argument(term.operand(i), parameter_letter(function, i), function.decides);
+  for (std::size_t i = 0; i < term.operands.size(); ++i) {
+    const Value value = argument(term.operand(i), parameter_letter(function, i), function.decides);
+    arguments.push_back(value);
     if (value.is_invalid() || (is_typed && !value.is_set())) return value;
     sensitive = sensitive || value.is_sensitive();
   }
-  const Value result = function.call({arguments, state_, term});
+  const Value result = function.call({{arguments.data(), arguments.size()}, state_, term});
   // A list or map already tells by its parts whether it holds a secret.
   return sensitive && is_typed && (result.is_scalar() || result.is_call()) ? result.as_sensitive()
                                                                            : result;

@@ -19,6 +19,12 @@ constexpr Error<Symbol, Symbol, Symbol> kSameName{
 /// The text that each slug was made from.
 struct Slugs {
   explicit Slugs(const Mapper& /*mapper*/) {}
+  bool absorb(const Slugs& other) {
+    return std::ranges::all_of(other.sources, [this](const auto& slug) {
+      return sources.insert(slug).first->second == slug.second;
+    });
+  }
+
   std::unordered_map<Symbol, Symbol> sources;
 };
 

@@ -12,6 +12,7 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/value/edit.h"
 #include "compiler/yaml/fields.h"
+#include "compiler/lower/halves.h"
 
 namespace mantus {
 namespace {
@@ -151,9 +152,8 @@ void lower_outputs(Mapper& mapper) {
 }
 
 /// An input that was read as a parameter may have been pinned by a later rule.
-void fold_pinned_inputs(Lowering& lowering, const std::vector<Symbol>& open_before) {
-  const auto is_pinned = [&](Symbol name) { return lowering.source.inputs.find(name)->pinned; };
-  if (std::ranges::none_of(open_before, is_pinned)) return;
+void fold_pinned_inputs(Lowering& lowering, std::span<const Input* const> open_before) {
+  if (std::ranges::none_of(open_before, &Input::pinned)) return;
   Topology& graph = lowering.stack.graph;
   for (const Node* resource : graph.nodes()) {
     for (Assignment& field : graph[resource->id()].properties) {
@@ -163,6 +163,31 @@ void fold_pinned_inputs(Lowering& lowering, const std::vector<Symbol>& open_befo
   for (Output& output : graph.outputs) {
     output.value = fold(output.value, lowering.source, lowering.diags);
   }
+}
+
+/// False when the attempt in halves has failed.
+bool lower_all(Lowering& lowering, std::span<const Input* const> open_inputs, bool in_halves) {
+  Mapper mapper(lowering);
+  lowering.stack.settings = settings_with_limits(mapper.rulebook.settings(), lowering);
+  if (lowering.diags.has_errors()) return true;
+
+  if (lowering.target.lower != nullptr) lowering.target.lower(lowering);
+  if (!in_halves) {
+    mapper.apply(mapper.work());
+  } else if (!apply_in_halves(mapper, mapper.work())) {
+    return false;
+  }
+  mapper.finish();
+  accept_existing(mapper);
+  accept_counts_of_one(lowering);
+  order_by_requirements(mapper);
+  apply_overrides(mapper);
+  lower_outputs(mapper);
+  fold_pinned_inputs(lowering, open_inputs);
+  merge_repeats(lowering.stack);
+  // A rule that failed has not read all that it would have.
+  if (!lowering.diags.has_errors()) report_unread(lowering);
+  return true;
 }
 
 void withhold_secret_outputs(Stack& stack, const Target& target, Diagnostics& diags) {
@@ -181,28 +206,20 @@ Stack lower(Topology& topology, const Target& target, const LowerOptions& option
             Diagnostics& diags) {
   const std::size_t errors = diags.error_count();
   hide_written_secrets(topology, diags);
-  clear_marks(topology);
-  std::vector<Symbol> open_inputs;
+  if (diags.error_count() != errors) return {};
+  std::vector<const Input*> open_inputs;
   for (const Input& input : topology.inputs) {
-    if (!input.pinned) open_inputs.push_back(input.name);
+    if (!input.pinned) open_inputs.push_back(&input);
   }
-  Lowering lowering(topology, target, options, files, diags);
-  Mapper mapper(lowering);
-  lowering.stack.settings = settings_with_limits(mapper.rulebook.settings(), lowering);
-  if (diags.error_count() != errors) return std::move(lowering.stack);
-
-  if (target.lower != nullptr) target.lower(lowering);
-  mapper.run();
-  accept_existing(mapper);
-  accept_counts_of_one(lowering);
-  order_by_requirements(mapper);
-  apply_overrides(mapper);
-  lower_outputs(mapper);
-  fold_pinned_inputs(lowering, open_inputs);
-  merge_repeats(lowering.stack);
-  // A rule that failed has not read all that it would have.
-  if (diags.error_count() == errors) report_unread(lowering);
-  return std::move(lowering.stack);
+  for (bool in_halves = true;; in_halves = false) {
+    clear_marks(topology);
+    for (const Input* input : open_inputs) input->pinned = false;
+    Diagnostics reports;
+    Lowering lowering(topology, target, options, files, reports);
+    if (!lower_all(lowering, open_inputs, in_halves)) continue;
+    diags.merge(std::move(reports));
+    return std::move(lowering.stack);
+  }
 }
 
 std::vector<OutputFile> emit(Stack& stack, const Target& target, Diagnostics& diags) {

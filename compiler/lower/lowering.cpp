@@ -8,6 +8,8 @@
 #include "compiler/support/files.h"
 #include "compiler/yaml/fields.h"
 
+#include <algorithm>
+
 namespace mantus {
 namespace {
 
@@ -27,6 +29,14 @@ const Node* named_last_by(const Entity& implied, const Topology& topology) {
       return other;
   }
   return nullptr;
+}
+
+bool are_one_shared_resource(const Node& a, const Node& b) {
+  const auto agree = [](const Assignment& x, const Assignment& y) {
+    return x.capability == y.capability && x.name == y.name && x.value == y.value;
+  };
+  return a.origin.via == nullptr && b.origin.via == nullptr && a.type == b.type &&
+         std::ranges::equal(a.properties, b.properties, agree);
 }
 
 }  // namespace
@@ -122,6 +132,26 @@ void Lowering::add_file(std::string_view path, std::string text, Span span) {
   } else if (stack.files[place->second].text != text) {
     diags.report(kBadFile, span, path, "is written twice, with different contents");
   }
+}
+
+bool Lowering::absorb(Lowering& other) {
+  Topology& theirs = other.stack.graph;
+  for (std::uint32_t index = 0; index < theirs.node_slots(); ++index) {
+    Node& resource = theirs[NodeId{index}];
+    const Node* ours = stack.graph.find_node(resource.name);
+    if (ours != nullptr && !are_one_shared_resource(*ours, resource)) return false;
+    if (ours == nullptr) stack.graph.add_node(std::move(resource));
+  }
+  for (const Input& parameter : theirs.inputs) {
+    const Input* ours = stack.graph.inputs.find(parameter.name);
+    if (ours == nullptr) ours = &stack.graph.inputs.add(parameter);
+    if (ours->value != parameter.value ||
+        ours->definition.description != parameter.definition.description)
+      return false;
+  }
+  for (OutputFile& file : other.stack.files) add_file(file.path, std::move(file.text), {});
+  diags.merge(std::move(other.diags));
+  return true;
 }
 
 const Node* server_of(const Node& node, const Topology& topology) {

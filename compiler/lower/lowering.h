@@ -39,6 +39,10 @@ struct Lowering {
   /// Adds an output file. The same path twice has to have the same text.
   void add_file(std::string_view path, std::string text, Span span);
 
+  /// Takes the resources, parameters and files of another lowering of the same graph. Both may have
+  /// made a shared one. False when the two disagree.
+  bool absorb(Lowering& other);
+
  private:
   std::unordered_map<std::string_view, Symbol> kept_ids_;
   std::unordered_map<Symbol, std::size_t> file_places_;

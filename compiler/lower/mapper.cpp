@@ -276,25 +276,39 @@ void Mapper::apply(const Entity& entity) {
   }
 }
 
-void Mapper::run() {
+std::vector<const Entity*> Mapper::work() {
   const Topology& source = lowering.source;
-  std::vector<const Entity*> work;
+  std::vector<const Entity*> all;
   const auto take = [&](const Entity& entity) {
-    if (!entity.used && !rulebook.rules_for(*entity.type).empty()) work.push_back(&entity);
+    if (!entity.used && !rulebook.rules_for(*entity.type).empty()) all.push_back(&entity);
   };
   for (const Node* node : source.nodes()) take(*node);
   for (const Edge* edge : source.edges()) take(*edge);
   for (const Collective& policy : source.policies) take(policy);
+  return all;
+}
 
+void Mapper::apply(std::span<const Entity* const> entities) {
   const Entity* current = nullptr;
   const Diagnostics::Context context(lowering.diags, [&](Diagnostic& diagnostic) {
-    if (current == nullptr || diagnostic.span == current->origin.span) return;
+    if (diagnostic.span == current->origin.span) return;
     diagnostic.note(current->origin.span,
                     fmt::format("while mapping '{}' to {}", current->name, lowering.target.name));
   });
-  for (const Entity* entity : work) apply(*(current = entity));
-  current = nullptr;
+  for (const Entity* entity : entities) apply(*(current = entity));
+}
+
+void Mapper::finish() {
   for (const Symbol name : rulebook.always_shared()) shared(*rulebook.shared(name), {});
+}
+
+bool Mapper::absorb(Mapper& other) {
+  shared_.merge(other.shared_);
+  own_parameters_.merge(other.own_parameters_);
+  const auto hands_over = [this](const Kept& kept) {
+    return kept.hand_over == nullptr || kept.hand_over(kept.state.get(), *this);
+  };
+  return lowering.absorb(other.lowering) && std::ranges::all_of(other.states_, hands_over);
 }
 
 Value Mapper::attribute(const Node& node, Symbol capability, Symbol name) {

@@ -20,8 +20,14 @@ class Mapper {
  public:
   explicit Mapper(Lowering& state);
 
-  /// Makes the resources of each node, edge and policy that has a rule, and lowers the outputs.
-  void run();
+  /// Each node, edge and policy that has a rule, and that the target has not lowered in C++.
+  std::vector<const Entity*> work();
+  /// Makes their resources.
+  void apply(std::span<const Entity* const> entities);
+  /// Makes the shared resources that nothing has to ask for. It comes last.
+  void finish();
+  /// Takes over what a mapper of the same graph has made. False when the two disagree.
+  bool absorb(Mapper& other);
 
   /// A reference to one resource, or unset. `key` picks among those of a `for_each`.
   Value reference(const Entity& entity, Symbol role, const Value& key = {});
@@ -46,15 +52,29 @@ class Mapper {
   RecentResults recent;
 
   /// What a target's functions keep for the run. It is made as `State(mapper)` when first wanted.
+  /// A large graph has two mappers, so a state that is more than a cache needs a method
+  /// `bool absorb(State&)`, which is as the mapper's.
   template <typename State>
   State& state() {
     static char tag = 0;  // Its address tells the types apart.
-    std::shared_ptr<void>& kept = states_[&tag];
-    if (kept == nullptr) kept = std::make_shared<State>(*this);
-    return *static_cast<State*>(kept.get());
+    for (const Kept& kept : states_) {
+      if (kept.tag == &tag) return *static_cast<State*>(kept.state.get());
+    }
+    Kept made{&tag, std::make_shared<State>(*this)};
+    if constexpr (requires(State one) { one.absorb(one); }) {
+      made.hand_over = [](void* own, Mapper& heir) {
+        return heir.state<State>().absorb(*static_cast<State*>(own));
+      };
+    }
+    return *static_cast<State*>(states_.emplace_back(std::move(made)).state.get());
   }
 
  private:
+  struct Kept {
+    const char* tag;
+    std::shared_ptr<void> state;
+    bool (*hand_over)(void* state, Mapper& heir) = nullptr;
+  };
   enum class Match : std::uint8_t { kUnknown, kYes, kNo };
   /// The rules for an entity's type. A condition is evaluated only when its rule has what is asked
   /// for, so one rule's condition may depend on another's resources.
@@ -85,7 +105,7 @@ class Mapper {
   Value lowered_attribute(const Value& call);
 
   Evaluators evaluators_;
-  std::unordered_map<const char*, std::shared_ptr<void>> states_;
+  std::vector<Kept> states_;
   std::vector<Choice> node_choices_;
   std::unordered_map<const Entity*, Choice> other_choices_;
   std::unordered_map<Symbol, Value> shared_;

@@ -154,7 +154,7 @@ Value Policies::region() const {
   sort_by_precedence(policies, lowering_);
   for (const Collective* policy : policies) {
     const Value named = setting(*policy, kRegion);
-    policy->used = policy->used || named.is_set();
+    if (named.is_set()) policy->used = true;
     region.take(named, *policy, lowering_);
   }
   return region_.emplace(region.value);

@@ -176,15 +176,16 @@ Value Frame::run(const Formula& formula, Work work) {
   }
   if (pool.depth_ == pool.by_depth_.size()) {
     const Evaluator::Options options{.allows_unset = true, .host = pool.host_};
-    pool.by_depth_.emplace_back(pool.topology_, pool.target_, pool.diags_, options)
-        .bind(kUnsetSlot, {});
+    pool.by_depth_.push_back(
+        std::make_unique<Evaluator>(pool.topology_, pool.target_, pool.diags_, options));
+    pool.by_depth_.back()->bind(kUnsetSlot, {});
   }
-  Evaluator& evaluator = pool.by_depth_[pool.depth_];
+  Evaluator& evaluator = *pool.by_depth_[pool.depth_];
   for (const Slot slot : formula.reads) {
     evaluator.bind(slot, variable(slot).value_or(Value()));
   }
   ++pool.depth_;
-  const Value result = work(evaluator);
+  Value result = work(evaluator);
   --pool.depth_;
   return result;
 }
@@ -194,10 +195,11 @@ Value Frame::evaluate(const Formula& formula) {
   return run(formula, [&](Evaluator& evaluator) { return evaluator.evaluate(formula.expression); });
 }
 
-bool Frame::holds(const Formula& condition) {
-  return !condition || run(condition, [&](Evaluator& evaluator) {
-                         return Value::boolean(evaluator.holds(condition.expression) == true);
-                       }).is_true();
+bool Frame::is_true(const Formula& condition) {
+  const auto test = [&](Evaluator& evaluator) {
+    return Value::boolean(evaluator.holds(condition.expression) == true);
+  };
+  return run(condition, test).is_true();
 }
 
 std::vector<Value> Frame::items_of(const Loop& loop) {

@@ -1,7 +1,7 @@
 // The expressions and trees of mapping rules, and the frames that evaluate them.
 #pragma once
 
-#include <deque>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -65,7 +65,7 @@ class Evaluators {
   TargetId target_;
   void* host_;
   Diagnostics& diags_;
-  std::deque<Evaluator> by_depth_;
+  std::vector<std::unique_ptr<Evaluator>> by_depth_;
   // Stacks that all frames share, which spares each frame, list and map an allocation.
   std::vector<std::optional<Value>> variables_;
   std::vector<Value> items_;
@@ -87,7 +87,7 @@ class Frame {
   Value evaluate(const Formula& formula);
   Value evaluate(const Tree& tree);
   /// The empty condition holds. One that cannot be decided does not, after a report.
-  bool holds(const Formula& condition);
+  bool holds(const Formula& condition) { return !condition || is_true(condition); }
 
   /// What a loop's variable takes: each node, item, or `{key, value}` of a map.
   std::vector<Value> items_of(const Loop& loop);
@@ -95,6 +95,7 @@ class Frame {
  private:
   template <typename Work>
   Value run(const Formula& formula, Work work);
+  bool is_true(const Formula& condition);
   Value content_of(const Tree& tree);
   Value map_of(const Tree& tree);
   void push_items(const Tree& tree);

@@ -57,7 +57,7 @@ class Audit {
       : lowering_(lowering), source_(lowering.source), target_(lowering.target.name) {}
 
   void node(const Node& node) {
-    const auto is_read = [](const auto& part) { return part.used; };
+    const auto is_read = [](const auto& part) -> bool { return part.used; };
     const bool carried = node.used || std::ranges::any_of(node.operations, is_read);
     const Node* server = servers_.of(node);
     const bool is_software = server != nullptr && server != &node;

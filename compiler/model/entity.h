@@ -1,7 +1,7 @@
 // The typed things of a topology: nodes, edges, groups and policies.
 //
 // The `used` marks keep promise 2. Lowering clears them, reads through `use`, and reports what is
-// left unmarked. Each target has a topology of its own, so threads never share a mark.
+// left unmarked. Each target has a topology of its own.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,7 @@
 #include "compiler/model/origin.h"
 #include "compiler/model/types.h"
 #include "compiler/support/store.h"
+#include "compiler/model/mark.h"
 
 namespace mantus {
 
@@ -26,7 +27,7 @@ struct Assignment {
   const Step* via = nullptr;
   /// A type's default that holds a call, copied here to bind SELF. Constant ones are never copied.
   bool is_default = false;
-  mutable bool used = false;
+  mutable Mark used;
 };
 
 /// An operation that has an implementation, from the type or from the template.
@@ -39,14 +40,14 @@ struct Operation {
   Value inputs;  ///< A map, or unset. It holds the interface's inputs too.
   Value outputs;
   Origin origin;
-  mutable bool used = false;
+  mutable Mark used;
 };
 
 struct Entity {
   enum class Role : std::uint8_t { kNode, kEdge, kGroup, kPolicy };
   Role role = Role::kNode;
   bool removed = false;  ///< Only `Topology` changes it.
-  mutable bool used = false;
+  mutable Mark used;
   std::uint32_t index = 0;  ///< Its place in the topology. Never a part of the output.
   Symbol name;              ///< Of an edge: its requirement's name.
   const Type* type = nullptr;

@@ -65,7 +65,7 @@ class Folder {
   Value read_input(const Value& call) const {
     const Input* input = topology_.inputs.find(call.arguments().front().symbol());
     if (input == nullptr) return call;
-    input->decides = input->decides || pins_;
+    if (pins_) input->decides = true;
     if (input->sensitive) return call.as_sensitive();
     const std::span<const Value> path = call.arguments().subspan(1);
     if (!input->value.is_set() || !(pins_ || input->pinned)) return call;

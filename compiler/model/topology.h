@@ -19,8 +19,8 @@ struct Input {
   Value value;  ///< What the user supplied, or else the default. Always unset when sensitive.
   bool sensitive = false;
   /// Folded in, and not offered as a parameter: it was supplied, or `decide` needed it.
-  mutable bool pinned = false;
-  mutable bool decides = false;  ///< `decide` met it, with or without a value.
+  mutable Mark pinned;
+  mutable Mark decides;  ///< `decide` met it, with or without a value.
 };
 
 struct Output {

@@ -56,7 +56,7 @@ Value Value::call(Symbol function, std::span<const Value> arguments) {
   std::construct_at(parts, string(function));
   std::uninitialized_copy(arguments.begin(), arguments.end(), parts + 1);
   Value value(Kind::kCall, parts, arguments.size() + 1);
-  value.flags_ = kSymbolic;
+  value.bits_ |= kSymbolic;
   for (const Value& argument : arguments) value.inherit_flags(argument);
   return value;
 }
@@ -67,6 +67,7 @@ Value Value::entities(std::span<const Entity* const> members) {
 }
 
 std::int64_t Value::as_integer() const {
+  if (is(Kind::kInteger) && size() == 1) return text().front() - '0';
   if (is(Kind::kInteger)) return parse_integer(text()).value_or(0);
   constexpr double kLimit = 9.2e18;
   const double number = as_number();
@@ -75,7 +76,7 @@ std::int64_t Value::as_integer() const {
 
 double Value::as_number() const {
   if (is(Kind::kQuantity)) return as_quantity().amount;
-  if (is(Kind::kInteger)) return static_cast<double>(parse_integer(text()).value_or(0));
+  if (is(Kind::kInteger)) return static_cast<double>(as_integer());
   return is(Kind::kFloat) ? parse_float(text()).value_or(0) : 0;
 }
 
@@ -88,15 +89,13 @@ const Value& Value::operator[](std::string_view key) const {
 
 Value Value::as_sensitive() const {
   Value copy = *this;
-  copy.flags_ |= kSensitive;
+  copy.bits_ |= kSensitive;
   return copy;
 }
 
 Value Value::as_kind(Kind scalar_kind) const {
-  Value copy = *this;
-  copy.data_ = text().data();
-  copy.size_ = static_cast<std::uint32_t>(text().size());
-  copy.kind_ = scalar_kind;
+  Value copy = scalar(scalar_kind, text()).at(span_);
+  copy.bits_ |= bits_ & (kSymbolic | kSensitive | kInterned);
   return copy;
 }
 
@@ -104,16 +103,17 @@ Value Value::newly_interned() const {
   if (!is_scalar() || is(Kind::kQuantity)) return *this;
   Value copy = *this;
   copy.data_ = Symbol(text()).text_;
-  copy.flags_ |= kInterned;
+  copy.bits_ |= kInterned;
   return copy;
 }
 
 bool operator==(const Value& a, const Value& b) {
   using Kind = Value::Kind;
-  if (a.kind_ == b.kind_ && a.data_ == b.data_ && a.size_ == b.size_) return true;
+  if (a.kind() == b.kind() && a.data_ == b.data_ && a.size() == b.size()) return true;
+  if (a.is_string() && b.is_string()) return a.text() == b.text();
   if (a.is(Kind::kBoolean) && b.is(Kind::kBoolean)) return a.is_true() == b.is_true();
   if (a.is_scalar() && b.is_scalar()) return compare(a, b) == 0;
-  if (a.kind_ != b.kind_ || a.size_ != b.size_) return false;
+  if (a.kind() != b.kind() || a.size() != b.size()) return false;
   if (a.is_map()) {
     const Entry* twin = b.entries().data();
     return std::ranges::all_of(a.entries(), [&](const Entry& entry) {

@@ -70,46 +70,46 @@ class Value {
   /// `members` have to be distinct, and in the order of `comes_before` in `model/entity.h`.
   static Value entities(std::span<const Entity* const> members);
 
-  Kind kind() const { return kind_; }
-  bool is(Kind kind) const { return kind_ == kind; }
-  bool is_set() const { return kind_ != Kind::kUnset; }
-  bool is_invalid() const { return kind_ == Kind::kInvalid; }
-  bool is_null() const { return kind_ == Kind::kNull; }
+  Kind kind() const { return static_cast<Kind>(static_cast<std::uint8_t>(bits_ >> kKindShift)); }
+  bool is(Kind wanted) const { return kind() == wanted; }
+  bool is_set() const { return kind() != Kind::kUnset; }
+  bool is_invalid() const { return kind() == Kind::kInvalid; }
+  bool is_null() const { return kind() == Kind::kNull; }
   /// Neither unset nor null.
   bool is_present() const { return is_set() && !is_null(); }
-  bool is_string() const { return kind_ == Kind::kString; }
-  bool is_number() const { return kind_ == Kind::kInteger || kind_ == Kind::kFloat; }
-  bool is_scalar() const { return kind_ >= Kind::kBoolean && kind_ <= Kind::kQuantity; }
-  bool is_list() const { return kind_ == Kind::kList; }
-  bool is_map() const { return kind_ == Kind::kMap; }
-  bool is_call() const { return kind_ == Kind::kCall; }
+  bool is_string() const { return kind() == Kind::kString; }
+  bool is_number() const { return kind() == Kind::kInteger || kind() == Kind::kFloat; }
+  bool is_scalar() const { return kind() >= Kind::kBoolean && kind() <= Kind::kQuantity; }
+  bool is_list() const { return kind() == Kind::kList; }
+  bool is_map() const { return kind() == Kind::kMap; }
+  bool is_call() const { return kind() == Kind::kCall; }
   bool is_call(Symbol name) const { return is_call() && function() == name; }
-  bool is_entities() const { return kind_ == Kind::kEntities; }
+  bool is_entities() const { return kind() == Kind::kEntities; }
   /// Whether it is, or holds, a call.
-  bool is_symbolic() const { return (flags_ & kSymbolic) != 0; }
+  bool is_symbolic() const { return (bits_ & kSymbolic) != 0; }
   /// Whether it is, or holds, a secret. Messages print such a value as `<sensitive>`.
-  bool is_sensitive() const { return (flags_ & kSensitive) != 0; }
+  bool is_sensitive() const { return (bits_ & kSensitive) != 0; }
 
   /// A scalar's spelling.
   std::string_view text() const {
-    if (kind_ == Kind::kQuantity) return as_quantity().text;
-    return is_scalar() ? std::string_view(static_cast<const char*>(data_), size_) : "";
+    if (kind() == Kind::kQuantity) return as_quantity().text;
+    return is_scalar() ? std::string_view(static_cast<const char*>(data_), size()) : "";
   }
   /// `text()`, interned. It costs nothing for a map's key or a value made from a symbol.
   Symbol symbol() const {
-    if ((flags_ & kInterned) == 0) return Symbol(text());
+    if ((bits_ & kInterned) == 0) return Symbol(text());
     Symbol name;
     name.text_ = static_cast<const char*>(data_);
     return name;
   }
-  bool is_true() const { return is(Kind::kBoolean) && size_ == 4; }
+  bool is_true() const { return is(Kind::kBoolean) && size() == 4; }
   std::int64_t as_integer() const;  ///< A float is cut toward zero.
   double as_number() const;         ///< A quantity gives its amount.
   /// Needs a quantity.
   const Quantity& as_quantity() const { return *static_cast<const Quantity*>(data_); }
 
   std::span<const Value> items() const {
-    return {static_cast<const Value*>(data_), is_list() ? size_ : 0};
+    return {static_cast<const Value*>(data_), is_list() ? size() : 0};
   }
   std::span<const Entry> entries() const;
   /// These search the entries one by one: index a large map before asking it many times.
@@ -122,14 +122,14 @@ class Value {
   }
   std::span<const Value> arguments() const {
     if (!is_call()) return {};
-    return {static_cast<const Value*>(data_) + 1, size_ - 1};
+    return {static_cast<const Value*>(data_) + 1, size() - 1};
   }
   /// The span may point into this very handle, so keep the Value alive while using it.
   std::span<const Entity* const> members() const& {
     if (!is_entities()) return {};
-    return {size_ == 1 ? reinterpret_cast<const Entity* const*>(&data_)
+    return {size() == 1 ? reinterpret_cast<const Entity* const*>(&data_)
                        : static_cast<const Entity* const*>(data_),
-            size_};
+            size()};
   }
   void members() && = delete;
 
@@ -138,33 +138,30 @@ class Value {
   Value at(Span span) const;
   Value as_sensitive() const;
   Value as_kind(Kind scalar_kind) const;  ///< The same spelling: the float `1.10` as a version.
-  Value interned() const { return (flags_ & kInterned) != 0 ? *this : newly_interned(); }
+  Value interned() const { return (bits_ & kInterned) != 0 ? *this : newly_interned(); }
 
   /// Whether it is a copy of this very handle, apart from its place.
-  bool is_same(const Value& other) const {
-    return data_ == other.data_ && size_ == other.size_ && kind_ == other.kind_ &&
-           flags_ == other.flags_;
-  }
+  bool is_same(const Value& other) const { return data_ == other.data_ && bits_ == other.bits_; }
   /// Compares meaning, not place: `1` equals `1.0`, `1 GB` equals `1000 MB`, maps have no order.
   friend bool operator==(const Value& a, const Value& b);
 
  private:
-  static constexpr std::uint8_t kSymbolic = 1;
-  static constexpr std::uint8_t kSensitive = 2;
-  static constexpr std::uint8_t kInterned = 4;
+  static constexpr unsigned kKindShift = 32;
+  static constexpr std::uint64_t kSymbolic = std::uint64_t{1} << 40U;
+  static constexpr std::uint64_t kSensitive = kSymbolic << 1U;
+  static constexpr std::uint64_t kInterned = kSymbolic << 2U;
 
   Value(Kind kind, const void* data, std::size_t size)
-      : data_(data), size_(static_cast<std::uint32_t>(size)), kind_(kind) {}
+      : data_(data), bits_(size | (static_cast<std::uint64_t>(kind) << kKindShift)) {}
+  std::uint32_t size() const { return static_cast<std::uint32_t>(bits_); }
   Value newly_interned() const;
-  void inherit_flags(const Value& part) {
-    flags_ = static_cast<std::uint8_t>(flags_ | (part.flags_ & (kSymbolic | kSensitive)));
-  }
+  void inherit_flags(const Value& part) { bits_ |= part.bits_ & (kSymbolic | kSensitive); }
 
   const void* data_ = nullptr;
-  std::uint32_t size_ = 0;
+  // Size, kind and flags. As fields of their own they are written in parts and copied whole, and
+  // the processor then waits at nearly every copy.
+  std::uint64_t bits_ = 0;
   Span span_;
-  Kind kind_ = Kind::kUnset;
-  std::uint8_t flags_ = 0;
 };
 
 /// What look-ups that return a reference give when there is nothing.
@@ -181,7 +178,7 @@ struct Entry {
 };
 
 inline std::span<const Entry> Value::entries() const {
-  return {static_cast<const Entry*>(data_), is_map() ? size_ : 0};
+  return {static_cast<const Entry*>(data_), is_map() ? size() : 0};
 }
 
 inline const Entry* Value::find(Symbol key) const {
@@ -204,7 +201,7 @@ inline Value Value::at(Span span) const {
 
 inline Value Value::string(Symbol text) {
   Value value = scalar(Kind::kString, text.text());
-  value.flags_ = kInterned;
+  value.bits_ |= kInterned;
   return value;
 }
 
