@@ -49,7 +49,7 @@ Value ComposeProject::shared(Symbol name, Text type, const Value& fields, const 
   Lowering& lowering = application_.lowering;
   const Node* known = lowering.stack.graph.find_node(name);
   if (known == nullptr || known->type->name != type)
-    lowering.add_resource(name, Symbol(type), fields, &user);
+    lowering.add_resource(name, Symbol(type), fields.entries(), &user);
   return native::ref(name);
 }
 

@@ -98,7 +98,7 @@ Value Application::files_of(const Node& config, Text section) const {
 Value Application::add(const Entity& owner, Text role, Text type, const Value& fields) const {
   const Symbol id = lowering.id_of(owner);
   const Symbol name = role.empty() ? id : dotted(id, Symbol(role));
-  lowering.add_resource(name, Symbol(type), fields, &owner);
+  lowering.add_resource(name, Symbol(type), fields.entries(), &owner);
   return native::ref(name);
 }
 

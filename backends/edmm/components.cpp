@@ -308,8 +308,7 @@ class Components {
         description_of(node.description), node.metadata.is_set() ? metadata_of(node) : Value(),
         artifacts_of(node), operations_of(node, node, properties), relations_of(node, properties)};
     for (const Entry& property : properties) type.declare(property.name(), property.value);
-    Node* made =
-        lowering_.add_resource(lowering_.id_of(node), type.name, Value::map(properties), &node);
+    Node* made = lowering_.add_resource(lowering_.id_of(node), type.name, properties, &node);
     static const Symbol kKeys[] = {Symbol("description"), Symbol("metadata"), Symbol("artifacts"),
                                    Symbol("operations"), kRelations};
     for (std::size_t i = 0; made != nullptr && i < std::size(kKeys); ++i) {
@@ -326,7 +325,7 @@ class Components {
     }
     const Value relations = relations_of(node, properties);
     const Symbol type = lowering_.decided(node, {}, Symbol("type")).symbol();
-    Node* made = lowering_.add_resource(lowering_.id_of(node), type, Value::map(properties), &node);
+    Node* made = lowering_.add_resource(lowering_.id_of(node), type, properties, &node);
     if (made != nullptr && relations.is_set())
       made->assign({native::kOptions, kRelations, relations});
   }

@@ -140,7 +140,7 @@ class Extensions {
     const Value to = end_of(edge.to);
     if (!from.is_set() || !to.is_set()) return;
     const Value ends = Value::map({{kSource, from}, {kTarget, to}});
-    if (Node* made = lowering_.add_resource(lowering_.id_of(edge), kLink, ends, &edge)) {
+    if (Node* made = lowering_.add_resource(lowering_.id_of(edge), kLink, ends.entries(), &edge)) {
       extend(edge, *made, true);
     }
   }
@@ -273,7 +273,8 @@ class Extensions {
         map_of_set({{kAction, Value::string(action.id)},
                     {kOn, native::ref(made.name)},
                     {kEnvironment, variables.empty() ? Value() : Value::map(variables)}});
-    Node* call = lowering_.add_resource(dotted(made.name, script.name), kAction, fields, &entity);
+    Node* call =
+        lowering_.add_resource(dotted(made.name, script.name), kAction, fields.entries(), &entity);
     if (call == nullptr) return;
     const auto rank = std::ranges::find(kLifecycle, script.name.text()) - std::begin(kLifecycle);
     const Edge* edge = entity.as_edge();

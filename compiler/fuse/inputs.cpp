@@ -73,7 +73,8 @@ Value value_for(const Input& input, Instance& instance) {
   if (of_edges) return checked(value, input, instance);
   if (input.sensitive) {
     // Whoever reads the property from outside reads a secret too.
-    instance.outer.assign({mapping->capability, mapping->name, value, instance.step, false, true});
+    instance.outer.assign({mapping->capability, mapping->name, value, instance.step});
+    instance.outer.use(mapping->capability, mapping->name);
   }
   const PropertyDef* property = instance.outer.definition(mapping->capability, mapping->name);
   return says_more(input.definition.schema, property) ? checked(value, input, instance) : value;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "compiler/lower/halves.h"
 #include "compiler/lower/mapper.h"
 #include "compiler/lower/repeats.h"
 #include "compiler/lower/secrets.h"
@@ -12,7 +13,6 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/value/edit.h"
 #include "compiler/yaml/fields.h"
-#include "compiler/lower/halves.h"
 
 namespace mantus {
 namespace {

@@ -91,7 +91,7 @@ Symbol Lowering::id_of(const Entity& entity) const {
   return second != nullptr ? dotted(id, id_of(*second)) : id;
 }
 
-Node* Lowering::add_resource(Symbol name, Symbol type, const Value& properties,
+Node* Lowering::add_resource(Symbol name, Symbol type, std::span<const Entry> properties,
                              const Entity* owner) {
   Node resource;
   resource.name = name;
@@ -113,8 +113,8 @@ Node* Lowering::add_resource(Symbol name, Symbol type, const Value& properties,
         .help("rename a node, or give it another id with the metadata key 'mantus.id'");
     return nullptr;
   }
-  resource.properties.reserve(properties.entries().size());
-  for (const Entry& field : properties.entries()) {
+  resource.properties.reserve(properties.size());
+  for (const Entry& field : properties) {
     resource.properties.push_back({{}, field.name(), field.value});
   }
   return &stack.graph.add_node(std::move(resource));

@@ -32,9 +32,10 @@ struct Lowering {
   /// for the node that it was made for. An edge's is `SOURCE.REQUIREMENT.TARGET`.
   Symbol id_of(const Entity& entity) const;
 
-  /// Adds a resource that `owner`, which may be null, became. `properties` is a map or unset. Null
-  /// after a report when the name is taken.
-  Node* add_resource(Symbol name, Symbol type, const Value& properties, const Entity* owner);
+  /// Adds a resource that `owner`, which may be null, became. Null after a report when the name is
+  /// taken.
+  Node* add_resource(Symbol name, Symbol type, std::span<const Entry> properties,
+                     const Entity* owner);
 
   /// Adds an output file. The same path twice has to have the same text.
   void add_file(std::string_view path, std::string text, Span span);

@@ -239,20 +239,28 @@ Value Mapper::call(Symbol function, std::span<const Value> arguments) {
   return body != nullptr ? call(*body, arguments) : Value();
 }
 
+std::vector<Entry> Mapper::fields_of(Frame& frame, const Tree& tree, std::string_view what) {
+  if (!tree.is_plain_map()) {
+    const auto fields = expect_entries(lowered(frame.evaluate(tree)), what, lowering.diags);
+    return {fields.begin(), fields.end()};
+  }
+  std::vector<Entry> fields = frame.entries_of(tree);
+  for (Entry& field : fields) field.value = lowered(field.value);
+  return fields;
+}
+
 void Mapper::make(Frame& frame, const ResourceRule& resource, Symbol name, const Entity* owner) {
   Diagnostics& diags = lowering.diags;
   const Value type = decide(frame.evaluate(resource.type), lowering.source, diags);
-  const Value properties = lowered(frame.evaluate(resource.properties));
-  const Value options = lowered(frame.evaluate(resource.options));
+  const std::vector<Entry> properties =
+      fields_of(frame, resource.properties, "a resource's properties");
+  const std::vector<Entry> options = fields_of(frame, resource.options, "a resource's options");
   const Value needs = lowered(frame.evaluate(resource.depends_on));
   if (!expect_kind(type, Value::Kind::kString, "a resource's type", diags)) return;
-  expect_kind(properties, Value::Kind::kMap, "a resource's properties", diags);
   Node* made = lowering.add_resource(name, type.symbol(), properties, owner);
   if (made == nullptr) return;
   if (owner == nullptr) made->origin.span = resource.span;
-  for (const Entry& option : expect_entries(options, "a resource's options", diags)) {
-    made->assign({native::kOptions, option.name(), option.value});
-  }
+  for (const Entry& option : options) made->assign({native::kOptions, option.name(), option.value});
   if (needs.is_symbolic()) add_dependencies(*made, needs);
 }
 

@@ -99,6 +99,7 @@ class Mapper {
   void each_resource(Frame& frame, const ResourceRule& resource, Symbol name, Visit visit);
   Symbol keyed(Symbol name, const Value& key, Span span);
   Value refer(Frame& frame, const ResourceRule& resource, Symbol name);
+  std::vector<Entry> fields_of(Frame& frame, const Tree& tree, std::string_view what);
   void make(Frame& frame, const ResourceRule& resource, Symbol name, const Entity* owner);
   void apply(const Entity& entity);
   Value lowered_call(const Value& call);

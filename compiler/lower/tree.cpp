@@ -265,7 +265,7 @@ Value Frame::content_of(const Tree& tree) {
   return take_items(start, is_call);
 }
 
-Value Frame::map_of(const Tree& tree) {
+void Frame::push_entries(const Tree& tree) {
   std::vector<Entry>& entries = evaluators_.entries_;
   const std::ptrdiff_t start = std::ssize(entries);
   bool may_repeat = false;
@@ -288,6 +288,21 @@ Value Frame::map_of(const Tree& tree) {
       put({key, value});
     }
   }
+}
+
+std::vector<Entry> Frame::entries_of(const Tree& map) {
+  std::vector<Entry>& entries = evaluators_.entries_;
+  const std::ptrdiff_t start = std::ssize(entries);
+  push_entries(map);
+  std::vector<Entry> own(entries.begin() + start, entries.end());
+  entries.erase(entries.begin() + start, entries.end());
+  return own;
+}
+
+Value Frame::map_of(const Tree& tree) {
+  std::vector<Entry>& entries = evaluators_.entries_;
+  const std::ptrdiff_t start = std::ssize(entries);
+  push_entries(tree);
   if (std::ssize(entries) == start) return {};
   const Value map = Value::map(std::span<const Entry>(entries.begin() + start, entries.end()));
   entries.erase(entries.begin() + start, entries.end());

@@ -35,6 +35,8 @@ struct Tree {
   enum class Kind : std::uint8_t { kConstant, kFormula, kList, kMap, kCall, kNested };
   explicit operator bool() const { return kind != Kind::kConstant || constant.is_set(); }
 
+  bool is_plain_map() const { return kind == Kind::kMap && !each && !condition; }
+
   Kind kind = Kind::kConstant;
   Value constant;
   Formula formula;
@@ -89,6 +91,9 @@ class Frame {
   /// The empty condition holds. One that cannot be decided does not, after a report.
   bool holds(const Formula& condition) { return !condition || is_true(condition); }
 
+  /// The entries of a tree that `is_plain_map`. Unlike its value, they leave nothing in the arena.
+  std::vector<Entry> entries_of(const Tree& map);
+
   /// What a loop's variable takes: each node, item, or `{key, value}` of a map.
   std::vector<Value> items_of(const Loop& loop);
 
@@ -98,6 +103,7 @@ class Frame {
   bool is_true(const Formula& condition);
   Value content_of(const Tree& tree);
   Value map_of(const Tree& tree);
+  void push_entries(const Tree& tree);
   void push_items(const Tree& tree);
   Value take_items(std::size_t start, bool as_call);
   std::optional<Value>& variable(Slot slot);

@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "compiler/model/mark.h"
 #include "compiler/model/origin.h"
 #include "compiler/model/types.h"
 #include "compiler/support/store.h"
-#include "compiler/model/mark.h"
 
 namespace mantus {
 

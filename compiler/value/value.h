@@ -128,7 +128,7 @@ class Value {
   std::span<const Entity* const> members() const& {
     if (!is_entities()) return {};
     return {size() == 1 ? reinterpret_cast<const Entity* const*>(&data_)
-                       : static_cast<const Entity* const*>(data_),
+                        : static_cast<const Entity* const*>(data_),
             size()};
   }
   void members() && = delete;

@@ -121,7 +121,8 @@ std::string print_woven(const Value& body, const Journal& journal) {
 
 std::optional<Journal> read_journal(std::string_view path, Files& files, Diagnostics& diags) {
   Diagnostics unused;  // The loader will say what is wrong with any other file.
-  if (!files.is_file(path) ||
+  if (!files.is_file(path)) return std::nullopt;
+  if (const Arena scratch;
       files.read_bytes(path, {}, unused).value_or("").find(kKey) == std::string_view::npos)
     return std::nullopt;
   const SourceFile* file = files.read_text(path, {}, unused);

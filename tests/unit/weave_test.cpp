@@ -100,7 +100,8 @@ bool weave_naively(Topology& topology, std::span<const Aspect* const> aspects,
   }
   Diagnostics diags;
   topology = compose(topology, all, {}, options, diags).topology;
-  for (const Input& input : topology.inputs) input.pinned = input.pinned || pinned.contains(input.name);
+  for (const Input& input : topology.inputs)
+    input.pinned = input.pinned || pinned.contains(input.name);
   const auto failed = [](const Application& each) { return each.diags.has_errors(); };
   return !changed && !diags.has_errors() && std::ranges::none_of(last, failed);
 }
