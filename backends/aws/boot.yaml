@@ -9,9 +9,10 @@ functions:
 
   boot_opening(server): >-
     (reruns_in_place(server) ? rerun_when_changed() : '')
-    + (seat(server).public && !has_own_interfaces(server) ? wait_for_address() : '')
+    + (seat(server).routed && !has(scaling(server)) && !has_own_interfaces(server) ? wait_for_address() : '')
 
   # An Elastic IP, which is a public server's only way out, can be attached only after the launch.
+  # Private servers wait too, so that an aspect can give them one and leave their scripts alone.
   wait_for_address():
     $value: |
       [ ! -d /var/lib/cloud/instance ] ||

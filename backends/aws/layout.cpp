@@ -20,6 +20,7 @@ constexpr std::int64_t kBalancerAddresses = 8;
 
 const Symbol kCidr{"cidr"};
 const Symbol kIpAddress{"ip_address"};
+const Symbol kEveryPort{"mantus.every_port"};
 
 // Zones a and b have subnets of their own, and one more zone shares the third place.
 unsigned zone_number(std::string_view name) {
@@ -28,6 +29,17 @@ unsigned zone_number(std::string_view name) {
 
 const Node* node_in(const Value& one) {
   return one.members().empty() ? nullptr : one.members().front()->as_node();
+}
+
+const Node* floating_ip_of(const Node& port, const Topology& topology) {
+  const Topology::Edges edges = topology.edges_to(port.id(), labels::kFloatable);
+  return edges.empty() ? nullptr : &topology[(*edges).from];
+}
+
+// Only what promises one to every port may count on that. Otherwise the next port without one would
+// move all the others.
+bool is_for_every_port(const Node& address) {
+  return address.metadata[kEveryPort].text() == "true";
 }
 
 // The last /20 of a VPC has a /28 for each of its /24s, and so for a network that starts one.
@@ -143,11 +155,23 @@ void Layout::add_network(const Node& network) {
   plan.exists = mapper_.policies.exists(network);
   if (plan.exists) return;
   plan.is_routed = is_routed(network, topology_);
+  plan.is_open = plan.is_routed && is_open(network);
   const std::optional<Cidr> range = Cidr::parse(ask("range_of", network).text());
   if (!range || range->is_ipv6() || range->prefix() > kLongestPrefix) return;
   plan.range = range->widened(range->prefix());
   if (range->prefix() < kVpcPrefix)
     plan.range = plan.range->subnet(kVpcPrefix - range->prefix(), 0);
+}
+
+bool Layout::is_open(const Node& network) const {
+  bool is_promised = false;
+  for (const Edge& link : topology_.edges_to(network.id(), labels::kLink)) {
+    const Node& port = topology_[link.from];
+    const Node* address = floating_ip_of(port, topology_);
+    if (address == nullptr) return false;
+    is_promised = is_promised || (is_for_every_port(*address) && !mapper_.policies.exists(port));
+  }
+  return is_promised;
 }
 
 void Layout::find_overlaps() {
@@ -223,7 +247,7 @@ void Layout::add_seats(const Node& node, Seat seat, Zones zones) {
 // Where the aspect that adds the floating IP also says who may use it, and only small ranges may,
 // answers to those go through the internet gateway, and the port stays private.
 bool Layout::admit_visitors(const Node& server, const Node& port, NetworkPlan& plan) {
-  const Node& address = topology_[(*topology_.edges_to(port.id(), labels::kFloatable)).from];
+  const Node& address = *floating_ip_of(port, topology_);
   const auto came_with_address = [&](const Node& rule) {
     return std::ranges::any_of(address.origin.causes(), [&](Symbol aspect) {
       return rule.origin.is_caused_by(aspect) && !port.origin.is_caused_by(aspect);
@@ -258,7 +282,9 @@ void Layout::seat_server(const Node& server) {
     const Node& port = *node_in(item);
     Seat seat{plan_behind(port, labels::kLink), {}};
     if (seat.plan == nullptr) continue;
-    seat.kind.is_public = !topology_.edges_to(port.id(), labels::kFloatable).empty() &&
+    const Node* address = floating_ip_of(port, topology_);
+    seat.kind.is_public = address != nullptr &&
+                          !(seat.plan->is_open && is_for_every_port(*address)) &&
                           !(ports.empty() && admit_visitors(server, port, *seat.plan));
     if (!seat.plan->exists)
       seat.address = Cidr::parse(mapper_.lowering.decided(port, {}, kIpAddress).text());
@@ -275,7 +301,8 @@ void Layout::seat_server(const Node& server) {
   if (way_out == ports.end()) return;
   std::rotate(ports.begin(), way_out, way_out + 1);
   const Seat& first = seats_[ports.front()].front();
-  if (!first.kind.is_public && first.plan->is_routed) first.plan->needs_nat = true;
+  if (!first.kind.is_public && first.plan->is_routed && !first.plan->is_open)
+    first.plan->needs_nat = true;
 }
 
 void Layout::seat_database(const Node& database) {

@@ -1,7 +1,8 @@
 // Where each node lives on AWS. Networks whose ranges share a /16 share a VPC, and a router peers
 // the VPCs of its networks. A port with a floating IP lies in a public subnet, and every other one
 // in a private subnet, which reaches out through its network's NAT gateway. A floating IP that an
-// aspect adds for a few address ranges moves nothing: the private subnet gets routes to those.
+// aspect adds for a few address ranges moves nothing: the private subnet gets routes to those. Nor
+// do those that an aspect gives to every port: the internet gateway takes the NAT gateway's place.
 //
 // It reports nothing: what cannot be laid out is left for the rules in `checks.yaml` to see.
 #pragma once
@@ -41,6 +42,7 @@ struct NetworkPlan {
   bool exists = false;
   bool is_routed = false;
   bool needs_nat = false;
+  bool is_open = false;   ///< Every port has a floating IP, those in its private subnets too.
   bool is_whole = false;  ///< One subnet takes all of its range.
   const Node* overlaps = nullptr;
   std::vector<Seat> seats;
@@ -95,6 +97,7 @@ class Layout {
   void find_overlaps();
   void find_peers();
   void name_zones();
+  bool is_open(const Node& network) const;
   bool admit_visitors(const Node& server, const Node& port, NetworkPlan& plan);
   void seat_server(const Node& server);
   void seat_database(const Node& database);

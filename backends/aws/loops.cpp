@@ -9,6 +9,7 @@
 #include "compiler/value/edit.h"
 
 #include "compiler/imply/infrastructure.h"
+#include "compiler/imply/ordering.h"
 
 namespace mantus::aws {
 namespace {
@@ -39,6 +40,15 @@ class Needs {
     if (waiting != nullptr && needed != nullptr) arcs.push_back({waiting->index, needed->index});
   }
 
+  // A fixed address is known from the start, and so are those of a server with several ports.
+  void add_read(const Node& reader, const Node& owner) {
+    const Node* server = server_at(owner);
+    if (server == nullptr) return;
+    const std::vector<const Node*> ports = ports_of(*server, topology_);
+    if (ports.size() == 1 && !ports.front()->get(kIpAddress).is_present())
+      add(address_reads, reader, owner);
+  }
+
   void add_reads(const Entity& holder, const Node& reader) {
     for (const Operation& operation : holder.operations) {
       Diagnostics reported_with_the_script;
@@ -48,7 +58,7 @@ class Needs {
             const Symbol attribute = call.arguments()[2].symbol();
             const Node* owner = topology_.find_node(call.arguments()[0].symbol());
             if (owner != nullptr && (attribute == kPrivateAddress || attribute == kIpAddress))
-              add(address_reads, reader, *owner);
+              add_read(reader, *owner);
           });
     }
   }
@@ -59,10 +69,11 @@ class Needs {
     add_reads(edge, from);
     add_reads(edge, to);
     if (from.type->is(types::kCompute) && to.type->is(types::kCompute)) add(orders, from, to);
-    // A script waits for each peer that its node connects to.
+    // A script waits for each peer that its node connects to, or depends on.
+    if (awaited_server(edge, topology_) != nullptr) add_read(from, to);
     const bool has_script = !from.operations.empty() || !edge.operations.empty();
     if (has_script && edge.type->is(types::kConnectsTo) && server_at(from) != server_at(to))
-      add(address_reads, from, to);
+      add_read(from, to);
   }
 
   const Topology& topology_;

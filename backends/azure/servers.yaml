@@ -1,6 +1,9 @@
 mantus_mappings: 1
 description: Servers, alone and in groups that scale.
 
+settings:
+  required_version: ">= 1.4"
+
 parameters:
   image:
     description: An image of ${key.title} with cloud-init, as PUBLISHER:OFFER:SKU:VERSION.
@@ -22,6 +25,13 @@ shared:
       location: ${location()}
       # Some regions have no more.
       platform_fault_domain_count: 2
+  # A check holds one of Terraform's ten workers while it waits. So none starts before all that
+  # a boot script may wait for is there.
+  azure.started:
+    type: terraform_data
+    depends_on:
+      - ${refs(nodes(tosca.nodes.Compute).filter(s, !is_existing(s)))}
+      - ${edges_from(nodes(tosca.nodes.Compute)).of(tosca.relationships.AttachesTo).map(e, ref(e))}
   existing_server:
     type: data.azurerm_virtual_machine
     properties: ${lookup(existing(key))}
@@ -105,6 +115,23 @@ rules:
           source_image_reference: ${image_reference(image(R))}
           identity: ${identity_of(R)}
         depends_on: ${boot_needs(R)}
+      # Fails the deployment if the script fails. One that restarts its server or never ends passes.
+      # An image of the user's own may lack the agent.
+      boot:
+        when: has(boot_script(R)) && image(R).known
+        type: azurerm_virtual_machine_extension
+        properties:
+          name: boot
+          virtual_machine_id: ${ref(R)}
+          publisher: Microsoft.Azure.Extensions
+          type: CustomScript
+          type_handler_version: "2.1"
+          settings:
+            $call:
+              - jsonencode
+              - commandToExecute: timeout 1h cloud-init status --wait >/dev/null; ! grep -s ^failed /var/lib/mantus/status >&2
+          timeouts: { create: 90m }
+        depends_on: ${shared('azure.started')}
     attributes:
       private_address: ${attr(ports(R)[0], 'private_ip_address')}
       public_address: ${public_address_of(R.binding<>.floatable<>[0])}
@@ -177,7 +204,7 @@ rules:
         options:
           lifecycle:
             ignore_changes: ["${raw('instances')}"]
-        depends_on: ["${boot_needs(R)}", "${refs(balancers_of(R), 'listener')}"]
+        depends_on: ["${boot_needs(R)}", "${refs(balancers_of(R))}"]
       autoscaler:
         type: azurerm_monitor_autoscale_setting
         properties:

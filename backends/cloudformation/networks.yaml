@@ -103,11 +103,13 @@ rules:
         depends_on: ["${ref(R, 'public_route')}", "${ref(R, 'routing', plan.nat)}"]
       private_route:
         type: AWS::EC2::Route
-        when: has(plan.nat)
+        when: has(plan.nat) || plan.is_open
         properties:
           RouteTableId: ${ref(R, 'routes', 'private')}
           DestinationCidrBlock: 0.0.0.0/0
           NatGatewayId: ${ref(R, 'nat')}
+          GatewayId: "${plan.is_open ? shared('internet_gateway', plan.vpc) : unset}"
+        depends_on: "${plan.is_open ? shared('internet_access', plan.vpc) : unset}"
       visitor_route:
         type: AWS::EC2::Route
         for_each: [visitor, plan.visitors]
@@ -133,6 +135,7 @@ rules:
         value: "${has(existing(R)) ? existing(R) : fact(R, 'subnet_id')}"
 
   # An instance brings its only interface along, unless the address is needed before the launch.
+  # A fixed address is written out, so that its readers stay as they are when its server is replaced.
   port:
     for: tosca.nodes.network.Port
     let:
@@ -149,7 +152,7 @@ rules:
           Tags: ${tagged(R, name(R))}
     attributes:
       ip_address: >-
-        ${has_own_interfaces(server) ? attr(R, 'PrimaryPrivateIpAddress')
+        ${has(R.ip_address) ? R.ip_address : has_own_interfaces(server) ? attr(R, 'PrimaryPrivateIpAddress')
         : has(scaling(server)) ? unset : attr(server, 'PrivateIp')}
 
   floating_ip:

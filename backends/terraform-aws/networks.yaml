@@ -79,10 +79,17 @@ rules:
           cidr_block: ${subnet.cidr}
           availability_zone: ${zone_name(subnet.zone)}
           tags: ${ec2_tags(R, title + '.' + subnet.key)}
-          # A zone that opens later would shift the list, and replace all that is in the subnet.
+          # Unplaced servers live in the first two zones. Neither a zone that opens later and shifts
+          # the list, nor a policy that names one for another server, may replace them.
           lifecycle:
-            $if: "!has(subnet.zone.name)"
+            $if: subnet.zone.index < 2
             ignore_changes: ["${raw('availability_zone')}"]
+            postcondition:
+              $if: has(subnet.zone.name)
+              condition: ${fn('contains', [subnet.zone.name], raw('self.availability_zone'))}
+              error_message: >-
+                A placement policy asks for ${subnet.zone.name}, and this subnet lies elsewhere.
+                Move it with -replace, which replaces all that is in it.
       routes:
         for_each: [table, plan.tables]
         type: aws_route_table
@@ -117,12 +124,13 @@ rules:
           tags: ${ec2_tags(R, title + '.nat')}
         depends_on: ["${ref(R, 'public_route')}", "${ref(R, 'routing', plan.nat)}"]
       private_route:
-        when: has(plan.nat)
+        when: has(plan.nat) || plan.is_open
         type: aws_route
         properties:
           route_table_id: ${ref(R, 'routes', 'private')}
           destination_cidr_block: 0.0.0.0/0
           nat_gateway_id: ${ref(R, 'nat')}
+          gateway_id: "${plan.is_open ? shared('internet_gateway', plan.vpc) : unset}"
       visitor_route:
         for_each: [visitor, plan.visitors]
         key: ${slug(visitor, 40)}
@@ -152,6 +160,7 @@ rules:
           tags: { $if: "!has(existing(R))", Name: "${R.network_name}" }
 
   # An instance brings its only interface along, unless the address is needed before the launch.
+  # A fixed address is written out, so that its readers stay as they are when its server is replaced.
   port:
     for: tosca.nodes.network.Port
     let:
@@ -167,7 +176,9 @@ rules:
           security_groups: ["${ref(server, 'firewall', seat(R).firewall)}"]
           tags: ${ec2_tags(R, name(R))}
     attributes:
-      ip_address: "${has(scaling(server)) ? unset : attr(has_own_interfaces(server) ? R : server, 'private_ip')}"
+      ip_address: >-
+        ${has(R.ip_address) ? R.ip_address
+        : has(scaling(server)) ? unset : attr(has_own_interfaces(server) ? R : server, 'private_ip')}
 
   floating_ip:
     for: mantus.nodes.FloatingIP

@@ -93,14 +93,26 @@ class ScriptWriter {
         return;
       case BootStep::Kind::kWait:
         helpers_.add({ShellHelper::kRetry, ShellHelper::kWaitFor});
-        body_ << "wait_for "
-              << words_.text(calls::get_attribute(step.peer->name, {}, kPrivateAddress)
-                                 .at(step.edge->origin.span))
-              << " " << words_.text(step.value) << "\n";
+        body_ << "wait_for " << address_of_peer(step) << " " << words_.text(step.value) << "\n";
+        return;
+      case BootStep::Kind::kAwait:
+        helpers_.add({ShellHelper::kRetry, ShellHelper::kAwait});
+        body_ << "await " << address_of_peer(step)
+              << fmt::format(" {} {}\n", kReadyPort, folder_of(topology_[step.edge->to]));
+        return;
+      case BootStep::Kind::kReady:
+        if (!helpers_.has(ShellHelper::kReady)) body_ << fmt::format("announce {}\n", kReadyPort);
+        helpers_.add({ShellHelper::kReady});
+        body_ << "ready " << folder_of(*step.node) << "\n";
         return;
       case BootStep::Kind::kOperation: return add_operation(step);
       case BootStep::Kind::kContainer: return add_container(*step.node);
     }
+  }
+
+  Value address_of_peer(const BootStep& step) {
+    return words_.text(
+        calls::get_attribute(step.peer->name, {}, kPrivateAddress).at(step.edge->origin.span));
   }
 
   void add_container(const Node& node) {

@@ -22,6 +22,8 @@ enum class ShellHelper : std::uint8_t {
   kSecret,
   kVolume,
   kWaitFor,
+  kAwait,
+  kReady,
   kContainer
 };
 

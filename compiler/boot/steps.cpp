@@ -17,7 +17,6 @@ using Edges = std::vector<const Edge*>;
 constexpr Warning<Symbol, Symbol> kUnordered{
     "unordered-dependency", "'{}' does not wait for '{}', which is set up on another server"};
 
-const Symbol kDependsOn{"tosca.relationships.DependsOn"};
 const Symbol kStandard{"Standard"};
 const Symbol kConfigure{"Configure"};
 const Symbol kLocation{"location"};
@@ -35,21 +34,6 @@ bool is_set_up(const Node& node, const Node& server, const Topology& topology) {
     if (!layer->operations.empty() || starts_from_image(*layer)) return true;
     if (layer == &server) return false;
   }
-}
-
-// Servers boot side by side, and only an open port tells one how far another has come.
-void report_unordered(const Edge& edge, const Node& server, const Topology& topology,
-                      Diagnostics& diags) {
-  const Node& target = topology[edge.to];
-  if (!edge.type->is(kDependsOn) || std::ranges::none_of(target.operations, runs_at_boot)) return;
-  const Node* peer = machine_of(target, topology);
-  if (peer == nullptr || peer == &server || !peer->type->is(types::kCompute)) return;
-  for (const Edge& other : topology.edges_from(edge.from)) {
-    if (other.to == edge.to && other.type->is(types::kConnectsTo)) return;
-  }
-  note_steps(diags.report(kUnordered, edge.origin.span, topology[edge.from].name, target.name),
-             edge.origin.via)
-      .help("connect to one of its endpoints, and the boot script waits for that port");
 }
 
 // Adds the steps of one node: its lifecycle, with its relationships' operations in between.
@@ -139,14 +123,6 @@ bool implements_operation(const Artifact& artifact, const Node& node) {
 }
 
 }  // namespace
-
-bool runs_at_boot(const Operation& operation) {
-  const std::string_view name = operation.name.text();
-  if (operation.interface == kStandard)
-    return name == "create" || name == "configure" || name == "start";
-  return operation.interface == kConfigure &&
-         (name.starts_with("pre_") || name.starts_with("post_") || name.starts_with("add_"));
-}
 
 bool runs_at_target(const Operation& operation) {
   const Symbol host = operation.implementation.host;
@@ -238,13 +214,7 @@ void BootPlan::add_mounts(const Node& server, std::vector<BootStep>& steps) cons
 }
 
 bool BootPlan::is_scaled(const Node& server) {
-  if (!scaled_) {
-    scaled_.emplace();
-    for (const Collective& policy : topology_.policies) {
-      if (!policy.type->is(types::kScaling)) continue;
-      for (const Node* node : nodes_in(policy, topology_)) scaled_->insert(node);
-    }
-  }
+  if (!scaled_) scaled_ = scaled_servers(topology_);
   return scaled_->contains(&server);
 }
 
@@ -270,6 +240,33 @@ std::optional<BootStep> BootPlan::wait_for(const Edge& edge, const Node& server)
   return BootStep{.kind = Kind::kWait, .node = &source, .edge = &edge, .peer = peer, .value = port};
 }
 
+// The implied rule is the sign that the peer can be asked.
+std::optional<BootStep> BootPlan::await(const Edge& edge, const Node& server) {
+  const Node* peer = awaited_server(edge, topology_);
+  if (peer == nullptr) return std::nullopt;
+  const Node& source = topology_[edge.from];
+  const Node& target = topology_[edge.to];
+  for (const Edge& admits : topology_.edges_to(server.id(), labels::kSource)) {
+    if (opens_ready_port(topology_[admits.from]) &&
+        topology_.required_by(admits.from, labels::kProtects) == peer) {
+      if (const std::uint32_t own = depth_of(source); depth_of(target) >= own) break;
+      return BootStep{.kind = Kind::kAwait, .node = &source, .edge = &edge, .peer = peer};
+    }
+  }
+  note_steps(diags_.report(kUnordered, edge.origin.span, source.name, target.name), edge.origin.via)
+      .help(is_scaled(*peer) ? "a group has no one server to ask, so let the script try again"
+                             : "it waits only for a server that this template makes, on a network "
+                               "or behind a router that the two share");
+  return std::nullopt;
+}
+
+bool BootPlan::is_awaited(const Node& server) const {
+  for (const Edge& edge : topology_.edges_to(server.id(), labels::kProtects)) {
+    if (opens_ready_port(topology_[edge.from])) return true;
+  }
+  return false;
+}
+
 void BootPlan::add_node(const Node& node, const Node& server, std::vector<BootStep>& steps) {
   for (const Artifact& artifact : node.artifacts) {
     if (is_image(artifact)) continue;
@@ -278,11 +275,12 @@ void BootPlan::add_node(const Node& node, const Node& server, std::vector<BootSt
   }
   const auto first = std::ssize(steps);
   Lifecycle(node, topology_, steps).add_all();
-  if (std::ssize(steps) == first) return;
+  const bool has_steps = std::ssize(steps) != first;
   std::vector<BootStep> waits;
   for (const Edge& edge : topology_.edges_from(node.id())) {
-    if (const std::optional<BootStep> wait = wait_for(edge, server)) waits.push_back(*wait);
-    report_unordered(edge, server, topology_, diags_);
+    std::optional<BootStep> wait = await(edge, server);
+    if (!wait && has_steps) wait = wait_for(edge, server);
+    if (wait) waits.push_back(*wait);
   }
   std::ranges::sort(waits, {}, [&](const BootStep& step) {
     return std::pair(topology_[step.edge->to].name, step.edge->capability);
@@ -293,7 +291,12 @@ void BootPlan::add_node(const Node& node, const Node& server, std::vector<BootSt
 std::vector<BootStep> BootPlan::steps(const Node& server) {
   std::vector<BootStep> steps;
   add_mounts(server, steps);
-  for (const Node* node : hosted_on(server)) add_node(*node, server, steps);
+  // It lists every node, so that a second dependency on it leaves its script as it is.
+  const bool announces = is_awaited(server);
+  for (const Node* node : hosted_on(server)) {
+    add_node(*node, server, steps);
+    if (announces) steps.push_back({.kind = Kind::kReady, .node = node});
+  }
   return steps;
 }
 

@@ -9,6 +9,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "compiler/imply/ordering.h"
 #include "compiler/model/topology.h"
 
 namespace mantus {
@@ -20,6 +21,8 @@ struct BootStep {
     kMount,      ///< `edge` attaches a volume, to be mounted at `value`.
     kArtifact,   ///< `artifact` of `node` is put in place.
     kWait,       ///< `edge` leads to port `value` of the server `peer`.
+    kAwait,      ///< `edge` leads to a node that the server `peer` sets up.
+    kReady,      ///< `node` is set up, which other servers may ask about.
     kOperation,  ///< `operation` of `node`, or of `edge` at the end `node`.
     kContainer,  ///< The image of `node` is started.
   };
@@ -50,15 +53,14 @@ class BootPlan {
   void add_mounts(const Node& server, std::vector<BootStep>& steps) const;
   void add_node(const Node& node, const Node& server, std::vector<BootStep>& steps);
   std::optional<BootStep> wait_for(const Edge& edge, const Node& server);
+  std::optional<BootStep> await(const Edge& edge, const Node& server);
+  bool is_awaited(const Node& server) const;
 
   const Topology& topology_;
   Diagnostics& diags_;
   std::vector<std::uint32_t> depths_;  // By node; 0 until it is known.
   std::optional<std::unordered_set<const Node*>> scaled_;
 };
-
-/// Whether it is a part of deploying, which `stop` and `remove_target` are not.
-bool runs_at_boot(const Operation& operation);
 
 /// Which end of its relationship an operation runs at.
 bool runs_at_target(const Operation& operation);

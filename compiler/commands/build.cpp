@@ -1,5 +1,6 @@
 #include "compiler/commands/commands.h"
 #include "compiler/commands/result.h"
+#include "compiler/diff/losses.h"
 #include "compiler/driver/run.h"
 #include "compiler/output/write.h"
 #include "compiler/report/summary.h"
@@ -26,11 +27,16 @@ void run_build(const Options& options, Run& run) {
   for (TargetResult& result : compilation.results) {
     folders.push_back({std::string(result.target.name.text()), std::move(result.files)});
   }
-  if (!run.timings.run("write", [&] { return write_output(root, folders, run.diags); })) return;
+  std::vector<std::vector<OutputFile>> earlier;
+  if (!run.timings.run("write", [&] { return write_output(root, folders, run.diags, &earlier); }))
+    return;
   run.summary += summarize_aspects(compilation.results);
-  for (const TargetResult& result : compilation.results) {
-    run.summary +=
-        fmt::format("wrote {}/\n{}", join_path(root, result.target.name.text()), result.summary);
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    const TargetResult& result = compilation.results[i];
+    const std::string folder = join_path(root, folders[i].name);
+    // After `--strict` has had its say: a build that it stopped could never get past this.
+    report_losses(folder, folders[i].files, earlier[i], result.stack.settings, run.diags);
+    run.summary += fmt::format("wrote {}/\n{}", folder, result.summary);
   }
 }
 

@@ -54,6 +54,15 @@ bool shrinks(const FieldChange& change) {
 // On Terraform, a final `=` only tells how a key is printed.
 std::string_view plain(std::string_view key) { return key.substr(0, key.find('=')); }
 
+// Whether Terraform is told to leave the field of a live resource as it is.
+bool is_ignored(const Node& resource, std::string_view path) {
+  return std::ranges::any_of(resource.properties, [&](const Assignment& field) {
+    return field.name == "lifecycle" &&
+           any_text(field.value["ignore_changes"],
+                    [&](std::string_view each) { return overlaps(each, path); });
+  });
+}
+
 class StackComparison {
  public:
   StackComparison(const Stack& before, const Stack& after, const Influences& influences)
@@ -188,7 +197,8 @@ class StackComparison {
       return std::ranges::any_of(rules_[resource_->type->name][key].items(),
                                  [&](const Value& field) { return overlaps(field.text(), path); });
     };
-    change.replaces = is_listed("fields") || (is_listed("only_grows") && shrinks(change));
+    change.replaces = !is_ignored(*resource_, path) &&
+                      (is_listed("fields") || (is_listed("only_grows") && shrinks(change)));
     if (via_ != nullptr) add_aspects(change.aspects, via_->causes);
     for (const Value& side : {change.before, change.after}) {
       visit_calls(side, [&](const Value& call) {

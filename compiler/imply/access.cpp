@@ -7,6 +7,7 @@
 #include "compiler/imply/implier.h"
 #include "compiler/imply/imply.h"
 #include "compiler/imply/infrastructure.h"
+#include "compiler/imply/ordering.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/vocabulary.h"
@@ -25,6 +26,7 @@ const Symbol kProtocol{"protocol"};
 const Symbol kPort{"port"};
 const Symbol kLastPort{"last_port"};
 const Symbol kCidr{"cidr"};
+const Symbol kTcp{"tcp"};
 constexpr std::string_view kAnywhere = "0.0.0.0/0";
 
 // A deploy-time port goes by the name of what it reads.
@@ -73,6 +75,7 @@ class AccessLayer {
       const Edge& edge = topology_[EdgeId{index}];
       if (edge.removed) continue;
       if (edge.type->is(types::kConnectsTo)) admit_connection(edge);
+      if (const Node* peer = awaited_server(edge, topology_)) admit_dependent(edge, *peer);
       find_address_reads(edge);
     }
     for (const Node* node : topology_.nodes()) find_address_reads(*node);
@@ -124,6 +127,20 @@ class AccessLayer {
       const std::array<const Entity*, 4> also{&edge, &service, source, machine};
       admit({machine, source, opening, Implier::implied_by(client, also)});
     }
+  }
+
+  void admit_dependent(const Edge& edge, const Node& peer) {
+    const Node& dependent = topology_[edge.from];
+    const Node& source = *machine_of(dependent, topology_);
+    if (!scaled_) scaled_ = scaled_servers(topology_);
+    if (scaled_->contains(&peer) || implier_.exists_already(peer) ||
+        implier_.exists_already(source) || !has_way_to(source, peer, topology_))
+      return;
+    const std::array<const Entity*, 4> also{&edge, &topology_[edge.to], &source, &peer};
+    admit({&peer,
+           &source,
+           {kTcp, Value::integer(kReadyPort), {}},
+           Implier::implied_by(dependent, also)});
   }
 
   void admit(const Passage& passage) {
@@ -235,6 +252,7 @@ class AccessLayer {
   Diagnostics& diags_;
   std::map<Symbol, Passage> passages_;
   std::map<Symbol, Origin> public_servers_;
+  std::optional<std::unordered_set<const Node*>> scaled_;
 };
 
 }  // namespace

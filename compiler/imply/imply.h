@@ -2,6 +2,7 @@
 //
 //   web (no port)                    web.port -> implied.network <- implied.router_interface
 //   app -ConnectsTo-> db:5432        db_server.allow.tcp_5432.from.web
+//   app -DependsOn-> queue           queue_server.allow.tcp_61780.from.web (see ordering.h)
 //   app offers Endpoint.Public:80    web.allow.tcp_80 and web.floating_ip
 //   web's public_address is read     web.floating_ip
 //

@@ -4,10 +4,17 @@
 #include "compiler/imply/imply.h"
 #include "compiler/imply/infrastructure.h"
 #include "compiler/model/vocabulary.h"
+#include "compiler/support/diagnostics.h"
 
 namespace mantus {
 namespace {
 
+constexpr Error<Symbol, Symbol> kTwoDefaults{"two-default-networks",
+                                             "'{}' and '{}' are both the default network"};
+constexpr Error<Symbol> kBadDefault{"bad-default-network",
+                                    "'mantus.default' of '{}' has to be true or false"};
+
+const Symbol kDefaultKey{"mantus.default"};
 const Symbol kDefaultNetwork{"implied.network"};
 const Symbol kDefaultRouter{"implied.router"};
 const Symbol kDefaultInterface{"implied.router_interface"};
@@ -20,13 +27,46 @@ std::vector<const Node*> sorted_nodes_of(Symbol type, const Topology& topology) 
   return nodes;
 }
 
+// Whether the template itself routes it, and not an aspect or a substitution.
+bool is_routed_as_written(const Node& network, const Topology& topology) {
+  for (const Edge& edge : topology.edges_to(network.id(), labels::kRoutable)) {
+    if (network.origin.via == nullptr && topology[edge.from].origin.via == nullptr) return true;
+  }
+  return false;
+}
+
+// The network that servers with no port join, or null if it has to be implied. Another answer moves
+// them all, so a network that comes with an aspect or a substitution does not displace the
+// template's own, and the author can settle it.
+const Node* find_home(const Topology& topology, Diagnostics& diags) {
+  const Node* chosen = nullptr;
+  std::vector<const Node*> routed;
+  for (const Node* network : sorted_nodes_of(types::kNetwork, topology)) {
+    const Value& mark = network->metadata[kDefaultKey];
+    if (!mark.is_set()) {
+      if (is_routed(*network, topology)) routed.push_back(network);
+    } else if (mark.text() != "true") {
+      if (mark.text() != "false") diags.report(kBadDefault, mark.span(), network->name);
+    } else if (chosen != nullptr) {
+      diags.report(kTwoDefaults, mark.span(), chosen->name, network->name)
+          .help("keep 'mantus.default' on one of them");
+    } else {
+      chosen = network;
+    }
+  }
+  if (chosen != nullptr) return chosen;
+  if (routed.size() > 1)
+    std::erase_if(routed, [&](const Node* each) { return !is_routed_as_written(*each, topology); });
+  return routed.size() == 1 ? routed.front() : nullptr;
+}
+
 class NetworkLayer {
  public:
-  NetworkLayer(Topology& topology, Implier& implier, const std::unordered_set<Symbol>& wanted)
-      : topology_(topology), implier_(implier), wanted_(wanted) {}
+  NetworkLayer(Topology& topology, Implier& implier, const std::unordered_set<Symbol>& wanted,
+               const Node* home)
+      : topology_(topology), implier_(implier), wanted_(wanted), home_(home) {}
 
   void imply() {
-    find_only_routed_network();
     for (const Node* server : topology_.nodes_of(types::kCompute)) {
       if (!implier_.exists_already(*server)) equip_server(*server);
     }
@@ -40,17 +80,6 @@ class NetworkLayer {
   }
 
  private:
-  void find_only_routed_network() {
-    for (const Node* network : topology_.nodes_of(types::kNetwork)) {
-      if (!is_routed(*network, topology_)) continue;
-      if (only_routed_ != nullptr) {
-        only_routed_ = nullptr;
-        return;
-      }
-      only_routed_ = network;
-    }
-  }
-
   void equip_server(const Node& server) {
     if (replace_direct_links(server)) return;
     const bool has_port = !topology_.edges_to(server.id(), labels::kBinding).empty();
@@ -58,7 +87,7 @@ class NetworkLayer {
     const Symbol name = dotted(server.name, kPortSuffix);
     if (has_port && !wanted_.contains(name)) return;
     const Node* network =
-        only_routed_ != nullptr ? only_routed_ : default_network(server.origin.span, server.name);
+        home_ != nullptr ? home_ : default_network(server.origin.span, server.name);
     if (network != nullptr) add_port(name, server, *network);
   }
 
@@ -94,7 +123,7 @@ class NetworkLayer {
 
   void place_database(const Node& database) {
     if (topology_.required_by(database.id(), labels::kNetwork) != nullptr) return;
-    const Node* network = only_routed_ != nullptr ? only_routed_ : network_of_clients(database);
+    const Node* network = home_ != nullptr ? home_ : network_of_clients(database);
     if (network == nullptr) network = default_network(database.origin.span, database.name);
     if (network != nullptr)
       implier_.connect(database, labels::kNetwork, *network, Implier::implied_by(database));
@@ -134,7 +163,7 @@ class NetworkLayer {
   Topology& topology_;
   Implier& implier_;
   const std::unordered_set<Symbol>& wanted_;
-  const Node* only_routed_ = nullptr;
+  const Node* home_;
   const Node* default_ = nullptr;
   bool made_default_ = false;
 };
@@ -144,7 +173,7 @@ class NetworkLayer {
 void imply_networks(Topology& topology, const TypeScope& types, const TargetId& target,
                     const std::unordered_set<Symbol>& wanted, Diagnostics& diags) {
   Implier implier(topology, types, target, diags);
-  NetworkLayer(topology, implier, wanted).imply();
+  NetworkLayer(topology, implier, wanted, find_home(topology, diags)).imply();
 }
 
 }  // namespace mantus

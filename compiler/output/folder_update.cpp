@@ -73,10 +73,11 @@ class Planner {
     const std::string sum = sha256(file.text);
     update_.after[file.path].insert(sum);
     update_.during[file.path].insert(sum);
-    const std::optional<std::string> existing = read_existing(file.path);
+    std::optional<std::string> existing = read_existing(file.path);
     if (existing == file.text) return;
     if (existing) require_own(file.path, *existing);
     update_.changed.push_back(&file);
+    if (!update_.before.empty()) keep_earlier(file.path, std::move(existing).value_or(""));
   }
 
   void plan_removal(const std::string& path) {
@@ -84,6 +85,12 @@ class Planner {
     if (!existing) return;
     require_own(path, *existing);
     update_.stale.push_back(path);
+    keep_earlier(path, *existing);
+  }
+
+  void keep_earlier(const std::string& path, std::string text) {
+    if (text.find('\r') != text.npos) text = replace_all(text, "\r\n", "\n");
+    update_.earlier.push_back({path, std::move(text)});
   }
 
   void require_own(const std::string& path, const std::string& text) {

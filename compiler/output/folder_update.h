@@ -17,6 +17,8 @@ struct FolderUpdate {
   std::filesystem::path folder;
   std::vector<const OutputFile*> changed;
   std::vector<std::string> stale;  ///< Mantus's own files that this build no longer has.
+  /// The old text of the changed and the stale files, empty for a new one. None on a first build.
+  std::vector<OutputFile> earlier;
   Manifest before;
   Manifest during;  ///< `before` and `after` together.
   Manifest after;

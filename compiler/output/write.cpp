@@ -33,8 +33,8 @@ class Turn {
   int folder_;
 };
 
-bool update_folders(const fs::path& root, std::span<const OutputFolder> folders,
-                    Diagnostics& diags) {
+bool update_folders(const fs::path& root, std::span<const OutputFolder> folders, Diagnostics& diags,
+                    std::vector<std::vector<OutputFile>>* earlier) {
   fs::create_directories(root);
   const Turn turn(root);
   const HeldSignals held;  // Ctrl-C can end the wait for a turn, but not the writing.
@@ -56,7 +56,8 @@ bool update_folders(const fs::path& root, std::span<const OutputFolder> folders,
   // Old and new contents are both claimed first, so the next build can go on after a kill.
   claims.commit();
   files.commit();
-  for (const FolderUpdate& update : updates) {
+  for (FolderUpdate& update : updates) {
+    if (earlier != nullptr) earlier->push_back(std::move(update.earlier));
     for (const std::string& path : update.stale) remove_with_empty_folders(update.folder, path);
     if (update.after != update.during) {
       claims.add(update.folder / kManifestName, print_manifest(update.after));
@@ -75,10 +76,10 @@ bool report_unwritable(const fs::filesystem_error& error, Diagnostics& diags) {
 
 }  // namespace
 
-bool write_output(std::string_view root, std::span<const OutputFolder> folders,
-                  Diagnostics& diags) {
+bool write_output(std::string_view root, std::span<const OutputFolder> folders, Diagnostics& diags,
+                  std::vector<std::vector<OutputFile>>* earlier) {
   try {
-    return update_folders(root, folders, diags);
+    return update_folders(root, folders, diags, earlier);
   } catch (const fs::filesystem_error& error) {
     return report_unwritable(error, diags);
   }

@@ -12,7 +12,9 @@ class Diagnostics;
 
 /// Brings each folder under `root` up to date, and removes the files that it no longer needs.
 /// After a report of a failure, all is as it was. Builds into one root take turns.
-bool write_output(std::string_view root, std::span<const OutputFolder> folders, Diagnostics& diags);
+/// For each folder, `earlier` gets the text that its changed and removed files had.
+bool write_output(std::string_view root, std::span<const OutputFolder> folders, Diagnostics& diags,
+                  std::vector<std::vector<OutputFile>>* earlier = nullptr);
 
 /// Replaces one file that the user named, whole or not at all.
 bool write_file(std::string_view path, std::string_view text, Diagnostics& diags);

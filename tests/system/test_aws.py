@@ -247,6 +247,7 @@ class Servers(AwsCase):
         server = self.folder / "server"
         semaphore = server / "var/cloud/instance/sem/config_scripts_user"
         semaphore.parent.mkdir(parents=True)
+        self.write("server/bin/curl", "#!/bin/sh\n").chmod(0o755)
         for word in ("one", "one", "two", "two", "one"):
             self.stacks(self.template({"m": {**SERVER, "requirements": [{"local_storage": "v"}]},
                                        "v": VOLUME, "app": software("m", word)}))

@@ -1,0 +1,31 @@
+// Servers boot side by side. So that a `dependency` on software of another server holds, that
+// server lists the nodes that it has set up on one port, which only its dependents may reach.
+#pragma once
+
+#include <cstdint>
+#include <unordered_set>
+
+#include "compiler/model/topology.h"
+
+namespace mantus {
+
+/// It lies above the ports that Linux gives to outgoing connections.
+inline constexpr std::int64_t kReadyPort = 61780;
+
+/// Whether it is a part of deploying, which `stop` and `remove_target` are not.
+bool runs_at_boot(const Operation& operation);
+
+/// The servers that a scaling policy makes groups.
+std::unordered_set<const Node*> scaled_servers(const Topology& topology);
+
+/// The other server that sets up the edge's target, if the edge is a dependency that only waiting
+/// for that server's list can keep. Otherwise null.
+const Node* awaited_server(const Edge& edge, const Topology& topology);
+
+/// Whether `from` is on the network of the first port of `to`, or shares a router with it.
+bool has_way_to(const Node& from, const Node& to, const Topology& topology);
+
+/// Whether it is the implied firewall rule that opens `kReadyPort`.
+bool opens_ready_port(const Node& rule);
+
+}  // namespace mantus
