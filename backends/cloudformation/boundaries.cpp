@@ -69,12 +69,18 @@ class Homes {
 void note_boundaries(Lowering& lowering) {
   const Homes homes(lowering);
   std::vector<Entry> by_node;
+  std::vector<Entry> others;
   for (const Node* node : lowering.source.nodes()) {
     if (const Symbol home = homes.of(*node); !home.empty())
       by_node.emplace_back(node->name, Value::string(home));
+    const Node* end = node->type->is(types::kFirewallRule)
+                          ? lowering.source.required_by(node->id(), labels::kProtects)
+                          : nullptr;
+    if (end != nullptr) others.emplace_back(node->name, Value::string(homes.of(*end)));
   }
   Value& settings = lowering.stack.settings;
   settings = with_entry(settings, {kHomesSetting, Value::map(by_node)});
+  settings = with_entry(settings, {kOtherHomesSetting, Value::map(others)});
   const Value region = decide(Policies(lowering).region(), lowering.source, lowering.diags);
   settings = with_entry(settings, {kRegionSetting, region});
 }

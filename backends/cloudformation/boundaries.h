@@ -11,6 +11,8 @@ namespace mantus::cloudformation {
 /// Settings of the stack: the region that a policy names, and each node's nested stack by its name.
 inline const Symbol kRegionSetting{"region"};
 inline const Symbol kHomesSetting{"homes"};
+/// For a rule between two servers, the nested stack of the one that it protects.
+inline const Symbol kOtherHomesSetting{"other_homes"};
 
 /// Notes in the stack's settings what the emitter has to know of the TOSCA graph.
 ///

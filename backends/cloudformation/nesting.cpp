@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
+#include <set>
 
 #include "backends/cloudformation/intrinsics.h"
 #include "backends/cloudformation/template.h"
@@ -16,6 +18,10 @@ namespace {
 constexpr Warning<std::size_t, std::size_t> kNested{
     "nested-stacks",
     "{} resources are too many for one stack, so the servers go in {} nested ones"};
+
+constexpr Warning<Symbol, std::int64_t> kCrowded{
+    "nested-stacks",
+    "'{}' stays in the top stack, since it reads more than the {} values that a nested one takes"};
 
 const Symbol kStackType{"AWS::CloudFormation::Stack"};
 const Symbol kStackSuffix{"stack"};
@@ -45,9 +51,15 @@ Input text_input(Symbol name, std::string_view description) {
 // The empty name stands for the top stack.
 class Splitter {
  public:
-  explicit Splitter(const Stack& whole) : whole_(whole) {
-    for (const Entry& home : whole.settings[kHomesSetting].entries())
-      homes_.emplace(home.name(), home.value.symbol());
+  /// What belongs in one of `dissolved` stays at the top, which has no room for a rule for each
+  /// server: such a rule goes with the server at its other end.
+  Splitter(const Stack& whole, const std::set<Symbol>& dissolved) : whole_(whole) {
+    for (const Symbol setting : {kHomesSetting, kOtherHomesSetting}) {
+      for (const Entry& home : whole.settings[setting].entries()) {
+        if (!dissolved.contains(home.value.symbol()))
+          homes_.emplace(home.name(), home.value.symbol());
+      }
+    }
     top().graph.description = whole.graph.description;
     top().graph.inputs = whole.graph.inputs;
     for (const Node* resource : whole.graph.nodes()) {
@@ -57,6 +69,21 @@ class Splitter {
       output.value = seen_from({}, output.value);
       top().graph.outputs.add(output);
     }
+  }
+
+  /// The nested stacks with too many parameters, such as that of a server that monitors all others.
+  std::set<Symbol> crowded(Diagnostics& diags) const {
+    std::set<Symbol> homes;
+    const std::optional<std::int64_t> most = whole_.limit("parameters");
+    for (const auto& [home, part] : parts_) {
+      if (home.empty() || !most || std::ssize(part.arguments) <= *most) continue;
+      homes.insert(home);
+      diags.report(kCrowded, part.origin.span, home, *most)
+          .help(
+              "if it is in a nested stack that is live, move it first with a CloudFormation stack "
+              "refactor");
+    }
+    return homes;
   }
 
   std::vector<NestedStack> finish(Diagnostics& diags) {
@@ -203,7 +230,10 @@ class Splitter {
 
 std::vector<NestedStack> nest(const Stack& whole, Diagnostics& diags) {
   const std::size_t errors = diags.error_count();
-  std::vector<NestedStack> stacks = Splitter(whole).finish(diags);
+  Splitter usual(whole, {});
+  const std::set<Symbol> crowded = usual.crowded(diags);
+  std::vector<NestedStack> stacks =
+      crowded.empty() ? usual.finish(diags) : Splitter(whole, crowded).finish(diags);
   {
     const Diagnostics::Context advice(diags, [](Diagnostic& diagnostic) {
       diagnostic.note(

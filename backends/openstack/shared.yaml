@@ -100,7 +100,11 @@ rules:
     report:
       - when: size(R.authorizes<>) > 1 || (R.authorizes<> && has(R.key_name))
         error: OpenStack gives a server one key pair, and '${R}' has several
-      - when: text_size(boot_script(R)) > limit('user_data_bytes')
+      # A port's address is `ip_address` to Heat and item 0 to Terraform. Without IPv6 it is short.
+      - when: >-
+          text_size(boot_script(R)) > limit('user_data_bytes')
+          && (nodes(tosca.nodes.network.Network).exists(n, is_existing(n) || n.ip_version == 6)
+          || text_size(boot_script(R), ['ip_address', '0']) > limit('user_data_bytes'))
         error: >-
           the boot script of '${R}' has ${text_size(boot_script(R))} bytes, and Nova takes
           ${limit('user_data_bytes')}

@@ -11,6 +11,7 @@
 #include "compiler/resolve/resolve.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/timings.h"
+#include "compiler/weave/interposed.h"
 #include "compiler/weave/missing.h"
 #include "compiler/weave/weave.h"
 
@@ -57,6 +58,7 @@ void weave_and_check(Phase phase, Compilation& compilation, const ReplacedNodes*
         weave(graph, aspects, options_for(phase, compilation, replaced, result.target), faults);
     const auto has_changes = [](const AspectReport& report) { return !report.changes.empty(); };
     if (!is_native && !faults.has_errors() && std::ranges::any_of(reports, has_changes)) {
+      follow_interposed(graph, reports, faults);
       validate_topology(graph, faults);
       refuse_changed_counts(graph, faults);
     }

@@ -325,6 +325,15 @@ class NestedStacks(AwsCase):
         after = {name: set(file["Resources"]) for name, file in self.files().items()}
         self.assertEqual(after, before | {"A": after["A"], "main": before["main"] | {"AStack"}})
 
+    def test_a_server_that_reads_all_others_stays_at_the_top(self):
+        system = {"os": {"properties": {"type": "linux", "distribution": "ubuntu", "version": "24.04"}}}
+        self.template({f"s{number}": {"type": "Compute", "capabilities": system} for number in range(240)})
+        said = self.mantus("build", "t.yaml", "-a", "monitoring", "-t", "cloudformation").stderr
+        self.assertIn("'monitoring.server' stays in the top stack", said)
+        script = str(self.files()["main"]["Resources"]["MonitoringServer"])
+        self.assertEqual(len(set(re.findall(r"S(\d+)Stack\.Outputs\.S\1PrivateIp", script))), 240)
+        self.assertIn("S7MonitoringScrapeFromMonitoringServer", self.files()["S7"]["Resources"])
+
     def test_stacks_that_wait_for_each_other_are_refused_with_advice(self):
         said = self.build(90, status=1, back=rule("s9", "s8")).stderr
         self.assertRegex(said, r"s8\.stack -> s9\.stack.*\[resource-cycle\]")
