@@ -21,6 +21,7 @@ constexpr Error<Text, Text> kUnknownParameter{"unknown-mapping-target",
 constexpr Error<Symbol, Symbol> kUnmappedProperty{
     "unmapped-property", "the template needs an input for the required property '{}' of '{}'"};
 
+constexpr Warning<Symbol> kEmptyMapping{"empty-value", "'{}' is an empty list, and is ignored"};
 constexpr Warning<Symbol> kIgnoredMapping{
     "ignored-mapping", "no target has attributes on a relationship, so '{}' gets no value"};
 
@@ -206,6 +207,11 @@ class MappingReader {
   }
 
   std::optional<BoundaryMapping> read_requirement(const Entry& entry) const {
+    // Tacker's packages list a requirement that they do not use in this way.
+    if (!reader_.strict() && entry.value.is_list() && entry.value.items().empty()) {
+      editing_.diags.report(kEmptyMapping, entry.value.span(), entry.name()).help("remove it");
+      return std::nullopt;
+    }
     const bool has_count = entry.key.items().size() == 2;
     const Value& name = has_count ? entry.key.items()[0] : entry.key;
     if (!has(outer_, outer_.requirements, "requirement", name)) return std::nullopt;

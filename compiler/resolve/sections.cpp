@@ -112,6 +112,11 @@ Collective read_collective(const Entry& entry, const Origin& origin, Entity::Rol
   return collective;
 }
 
+void read_group(const Entry& entry, Editing& editing) {
+  editing.topology.groups.add(
+      read_collective(entry, {entry.key.span()}, Entity::Role::kGroup, editing));
+}
+
 }  // namespace
 
 PropertyDef read_parameter_definition(const Entry& entry, const Reader& reader) {
@@ -163,11 +168,6 @@ const Output* read_output(const Entry& entry, const Origin& origin, Editing& edi
       {entry.name(), origin, def.description, value.is_set() ? value : Value::null()});
 }
 
-Collective* read_group(const Entry& entry, const Origin& origin, Editing& editing) {
-  return &editing.topology.groups.add(
-      read_collective(entry, origin, Entity::Role::kGroup, editing));
-}
-
 void read_groups(const Value& section, Editing& editing) {
   const std::span<const Entry> groups = section.entries();
   if (groups.empty()) return;
@@ -182,8 +182,7 @@ void read_groups(const Value& section, Editing& editing) {
     }
   }
   const Ordering ordering = order_by_need(graph);
-  for (const std::uint32_t place : ordering.order)
-    read_group(groups[place], {groups[place].key.span()}, editing);
+  for (const std::uint32_t place : ordering.order) read_group(groups[place], editing);
   if (ordering.cycles.empty()) return;
   for (const std::vector<std::uint32_t>& cycle : ordering.cycles) {
     std::vector<Symbol> names;
@@ -195,8 +194,7 @@ void read_groups(const Value& section, Editing& editing) {
   }
   // Policies still find their groups.
   for (const Entry& group : groups)
-    read_group({group.key, without_key(group.value, Symbol("members"))}, {group.key.span()},
-               editing);
+    read_group({group.key, without_key(group.value, Symbol("members"))}, editing);
 }
 
 Collective* read_policy(const Entry& entry, const Origin& origin, Editing& editing) {

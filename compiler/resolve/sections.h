@@ -15,9 +15,7 @@ const Input* read_input(const Entry& entry, const Value& supplied, const Origin&
 const Output* read_output(const Entry& entry, const Origin& origin, Editing& editing);
 
 /// These leave their calls unbound.
-Collective* read_group(const Entry& entry, const Origin& origin, Editing& editing);
 Collective* read_policy(const Entry& entry, const Origin& origin, Editing& editing);
-
 /// The whole section, each group after those among its members.
 void read_groups(const Value& section, Editing& editing);
 

@@ -205,7 +205,7 @@ std::vector<Value> read_conditions(const Value& body, const Reader& reader) {
   const auto keep = [&](const Value& condition) {
     if (condition.is_set()) conditions.push_back(condition);
   };
-  if (const Value& clause = body["validation"]; reader.strict() && clause.is_map()) {
+  if (const Value& clause = reader.strict() ? body["validation"] : kUnsetValue; clause.is_map()) {
     // The Simple Profile's port has a list of values where 2.0 wants `$value` and then the list.
     const Value& listed = clause["$valid_values"];
     if (!reader.exact() && listed.is_list() &&

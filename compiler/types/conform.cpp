@@ -42,6 +42,10 @@ bool can_be_secret(const Value& value) {
          !(value.is_string() && value.text().empty());
 }
 
+const Schema* key_schema_of(const Schema& schema) {
+  return schema.key != nullptr || schema.type == nullptr ? schema.key : schema.type->schema.key;
+}
+
 class Walk {
  public:
   explicit Walk(const Conformer& conformer) : how_(conformer) {}
@@ -288,10 +292,6 @@ void conceal_value(const Value& value, SourceManager& sources) {
 const Schema* entry_schema_of(const Schema& schema) {
   return schema.entry != nullptr || schema.type == nullptr ? schema.entry
                                                            : schema.type->schema.entry;
-}
-
-const Schema* key_schema_of(const Schema& schema) {
-  return schema.key != nullptr || schema.type == nullptr ? schema.key : schema.type->schema.key;
 }
 
 const Schema* step_schema(const Schema& schema, const Value& step, bool& exists) {

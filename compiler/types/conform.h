@@ -47,7 +47,6 @@ void conceal_value(const Value& value, SourceManager& sources);
 
 /// The schema of a list's or a map's entries, be it the definition's or its type's. May be null.
 const Schema* entry_schema_of(const Schema& schema);
-const Schema* key_schema_of(const Schema& schema);
 
 /// The schema of the part that one key or index leads to. `exists` says whether there can be one.
 const Schema* step_schema(const Schema& schema, const Value& step, bool& exists);

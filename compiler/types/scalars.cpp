@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "compiler/model/pattern.h"
 #include "compiler/support/text.h"
@@ -74,8 +73,11 @@ TypedScalar type_quantity(const Value& scalar, const Type& type) {
 TypedScalar type_number(const Value& scalar, bool whole) {
   const Kind kind = scalar.is_string() ? plain_scalar_kind(scalar.text()) : scalar.kind();
   // A float past the range of 64 bits is rounded, as IEEE 754 says, to infinity or to zero.
-  if (kind == Kind::kString && !whole && pattern_finds(kExponential, scalar.text()))
-    return {Value::real(std::strtod(std::string(scalar.text()).c_str(), nullptr))};
+  if (kind == Kind::kString && !whole && pattern_finds(kExponential, scalar.text())) {
+    const bool is_tiny = scalar.text().find('-', 1) != Text::npos;
+    return {Value::real(
+        std::copysign(is_tiny ? 0.0 : HUGE_VAL, scalar.text().starts_with('-') ? -1.0 : 1.0))};
+  }
   if (kind != Kind::kInteger && (whole || kind != Kind::kFloat)) return {};
   return {scalar.as_kind(kind), scalar.is_string()};
 }
