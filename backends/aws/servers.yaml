@@ -17,6 +17,7 @@ functions:
   placement_group(server): "has(placement(server).affinity) ? shared('placement', placement(server).policy) : unset"
   target_groups(server): refs(balancers_of(server), 'targets')
   entries_for(server): sum(server.protects<>.map(rule, size(permissions(rule))))
+  is_aws_zone(zone): pin(zone) =~ '^[a-z]+(-[a-z]+)+-[0-9]+(-[-a-z0-9]+|[a-z])$'
   greatest_count(server): coalesce(scaling(server).max, 1)
 
   buckets_of(server): (server + server.host<*>).storage_endpoint[].of(tosca.nodes.Storage.ObjectStorage)
@@ -90,6 +91,14 @@ rules:
           '${interfaces(R)[0]}' becomes the first interface of '${R}', since the default route follows that one
       - when: has(scaling(R)) && size(interfaces(R)) > 1
         error: "'${R}' scales, and Mantus gives a server group one port on AWS"
+      - when: has(place.zone) && is_aws_zone(place.zone) && !(pin(place.zone) =~ '^' + pin(place.region) + '[-a-z]')
+        at: place.zone
+        error: zone '${pin(place.zone)}' is not in the region ${pin(place.region)}
+        help: a build has one region
+      - when: has(place.zone) && !is_aws_zone(place.zone)
+        at: place.zone
+        warning: "'${pin(place.zone)}' is not how AWS names a zone"
+        help: write it as eu-west-1b, or give the policy the 'provider' that it is meant for
       - when: has(place.zone) && seat(R).zone.name != pin(place.zone)
         at: place.zone
         error: zones '${seat(R).zone.name}' and '${place.zone}' would share their subnets

@@ -22,7 +22,11 @@ settings:
     AWS::S3::Bucket: { role: bucket, fields: [BucketName] }
     AWS::DynamoDB::Table: { role: database, fields: [TableName, KeySchema] }
     AWS::SQS::Queue: { fields: [QueueName, FifoQueue] }
-    AWS::EC2::VolumeAttachment: { fields: [Device, InstanceId, VolumeId] }
+    AWS::EC2::VolumeAttachment:
+      fields: [Device, InstanceId, VolumeId]
+      caveat: >-
+        CloudFormation cannot hand a volume to a new server, so this update would roll back;
+        deploy once without the server, and then with it
     AWS::EC2::NetworkInterface: { fields: [PrivateIpAddress, InterfaceType, SubnetId] }
     AWS::EC2::Subnet: { fields: [VpcId, AvailabilityZone, AvailabilityZoneId, CidrBlock] }
     AWS::EC2::VPC: { fields: [CidrBlock] }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/container/container.h"
+#include "compiler/imply/endpoint.h"
 #include "compiler/imply/infrastructure.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/vocabulary.h"
@@ -20,7 +21,6 @@ constexpr Warning<Symbol, Symbol> kUnordered{
 const Symbol kStandard{"Standard"};
 const Symbol kConfigure{"Configure"};
 const Symbol kLocation{"location"};
-const Symbol kPort{"port"};
 const Symbol kProtocol{"protocol"};
 const Symbol kInitiator{"initiator"};
 const Symbol kImageProperty{"image"};
@@ -34,6 +34,15 @@ bool is_set_up(const Node& node, const Node& server, const Topology& topology) {
     if (!layer->operations.empty() || starts_from_image(*layer)) return true;
     if (layer == &server) return false;
   }
+}
+
+// The last single TCP port, which is the endpoint's own `port` if it has one.
+Value awaited_port(const Edge& edge, const Topology& topology, Diagnostics& diags) {
+  Value port;
+  for (const Opening& each : openings_of(topology[edge.to], edge.capability, topology, diags)) {
+    if (each.protocol == "tcp" && !each.last_port.is_set()) port = each.port;
+  }
+  return port;
 }
 
 // Adds the steps of one node: its lifecycle, with its relationships' operations in between.
@@ -226,15 +235,11 @@ std::optional<BootStep> BootPlan::wait_for(const Edge& edge, const Node& server)
   if (peer == nullptr || peer == &server || !peer->type->is(types::kCompute) || is_scaled(*peer) ||
       !is_set_up(target, *peer, topology_))
     return std::nullopt;
-  const auto setting = [&](Symbol name) {
-    return fold(target.get(edge.capability, name), topology_, diags_);
-  };
-  const Value port = setting(kPort);
-  const Value protocol = setting(kProtocol);
-  if (!port.is_present() || protocol.is_symbolic() || protocol.text() == "udp" ||
-      protocol.text() == "icmp" || setting(kInitiator).text() == "target") {
+  if (fold(target.get(edge.capability, kInitiator), topology_, diags_).text() == "target" ||
+      fold(target.get(edge.capability, kProtocol), topology_, diags_).text() == "icmp")
     return std::nullopt;
-  }
+  const Value port = awaited_port(edge, topology_, diags_);
+  if (!port.is_set()) return std::nullopt;
   const Node& source = topology_[edge.from];
   if (const std::uint32_t own = depth_of(source); depth_of(target) >= own) return std::nullopt;
   return BootStep{.kind = Kind::kWait, .node = &source, .edge = &edge, .peer = peer, .value = port};

@@ -35,7 +35,11 @@ void run_build(const Options& options, Run& run) {
     const TargetResult& result = compilation.results[i];
     const std::string folder = join_path(root, folders[i].name);
     // After `--strict` has had its say: a build that it stopped could never get past this.
-    report_losses(folder, folders[i].files, earlier[i], result.stack.settings, run.diags);
+    if (!earlier[i].empty()) {
+      run.timings.run("compare", [&] {
+        report_losses(folder, folders[i].files, earlier[i], result.stack.settings, run.diags);
+      });
+    }
     run.summary += fmt::format("wrote {}/\n{}", folder, result.summary);
   }
 }

@@ -24,21 +24,40 @@ std::string describe(const Difference& loss) {
                      is_passed_on ? ", as " + cause.remark : "");
 }
 
-// The commonest surprise, since the edit names none of the servers that it moves.
-bool moves_default_network(std::span<const Difference> all) {
-  return std::ranges::any_of(all, [](const Difference& each) {
-    const std::string_view name = each.name.text();
+bool comes_or_goes(std::span<const Difference> all, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(all, [&](const Difference& each) {
     return (each.kind == Kind::kAdded || each.kind == Kind::kRemoved) &&
-           std::ranges::any_of(std::array{"implied.network", "implied_network", "ImpliedNetwork"},
-                               [&](const char* id) { return name.find(id) != name.npos; });
+           std::ranges::any_of(words, [&](std::string_view word) {
+             return each.name.text().find(word) != word.npos;
+           });
   });
+}
+
+bool has_nested_stacks(const PrintedFiles& files) {
+  return std::ranges::any_of(files, [](const auto& file) {
+    return file.first.starts_with("stacks/") && !file.second.empty();
+  });
+}
+
+// The likeliest cure, for the edits that name none of the servers that they cost.
+std::string advice_on(std::span<const Difference> all, bool changes_nesting) {
+  if (changes_nesting)
+    return "servers move between stacks; keep them with a CloudFormation stack refactor first";
+  if (std::ranges::any_of(all, [](const Difference& each) {
+        return each.kind == Kind::kRemoved && !each.role.empty();
+      }))
+    return "to rename a node and keep it, put its old name in the metadata 'mantus.id'";
+  if (comes_or_goes(all, {"implied.network", "implied_network", "ImpliedNetwork"})) {
+    return "if a new network moved servers that have no port, give it the metadata "
+           "'mantus.default: false'";
+  }
+  return "`mantus diff` tells what causes that";
 }
 
 }  // namespace
 
 void report_losses(std::string_view folder, std::span<const OutputFile> files,
                    std::span<const OutputFile> earlier, const Value& settings, Diagnostics& diags) {
-  if (earlier.empty()) return;
   PrintedFiles now;
   for (const OutputFile& file : files) now[file.path] = file.text;
   PrintedFiles before = now;
@@ -46,7 +65,12 @@ void report_losses(std::string_view folder, std::span<const OutputFile> files,
 
   std::vector<Difference> losses =
       compare_stacks(read_printed(before, settings), read_printed(now, settings), {});
-  const bool moves = moves_default_network(losses);
+  const std::string advice = advice_on(losses, has_nested_stacks(before) != has_nested_stacks(now));
+  std::set<std::string_view> caveats;
+  for (const Difference& each : losses) {
+    const Value& caveat = settings["replacement"][each.type]["caveat"];
+    if (each.kind == Kind::kReplaced && caveat.is_set()) caveats.insert(caveat.text());
+  }
   std::erase_if(losses, [](const Difference& each) {
     return each.role.empty() || each.kind == Kind::kAdded || each.kind == Kind::kChanged;
   });
@@ -60,12 +84,8 @@ void report_losses(std::string_view folder, std::span<const OutputFile> files,
     warning.note({}, describe(losses[i]));
   if (losses.size() > kMostShown)
     warning.note({}, fmt::format("and {} more", losses.size() - kMostShown));
-  const bool deletes = std::ranges::count(losses, Kind::kRemoved, &Difference::kind) != 0;
-  warning.help(deletes
-                   ? "to rename a node and keep it, put its old name in the metadata 'mantus.id'"
-               : moves ? "if a new network moved servers that have no port, give it the metadata "
-                         "'mantus.default: false'"
-                       : "`mantus diff` tells what causes that");
+  for (const std::string_view caveat : caveats) warning.note({}, std::string(caveat));
+  warning.help(advice);
 }
 
 }  // namespace mantus

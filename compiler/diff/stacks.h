@@ -7,7 +7,8 @@
 //       AWS::EC2::LaunchTemplate: { passes_on: true }
 //
 // A field that refers to a replaced resource changes too, and so does one that refers to a changed
-// resource that passes its changes on.
+// resource that passes its changes on. A `caveat` is what a build adds when it warns of a
+// replacement of that type.
 #pragma once
 
 #include <vector>

@@ -43,9 +43,9 @@ Value database_port(const Node& node, const Topology& topology, Diagnostics& dia
     const Value engine = decided(node.get(kEngine), "this database's port", topology, diags);
     return Value::integer(engine.text() == "mysql" ? kMysqlPort : kPostgresPort);
   }
-  if (node.get(kPort).is_present()) return node.get(kPort);
+  if (node.get(kPort).is_present()) return node.use(kPort);
   const Node* host = host_of(node, topology);
-  return host != nullptr ? host->get(kPort) : Value();
+  return host != nullptr ? host->use(kPort) : Value();
 }
 
 void add_port_specs(const Value& specs, const Topology& topology, std::vector<Opening>& openings,

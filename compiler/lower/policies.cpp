@@ -40,6 +40,17 @@ void mark_carried(const Collective& policy) {
   for (const Assignment& assigned : policy.properties) assigned.used = true;
 }
 
+// `us-west-2` for `us-west-2a` and `us-west-2-lax-1a`. Unset for a name of another form.
+Value aws_region_of(const Value& zone) {
+  const std::string_view name = zone.text();
+  const std::size_t number = name.find_first_of("0123456789");
+  if (number == name.npos || split(name.substr(0, number), "-").size() < 3 ||
+      name[number - 1] != '-')
+    return {};
+  return Value::string(name.substr(0, name.find_first_not_of("0123456789", number)))
+      .at(zone.span());
+}
+
 }  // namespace
 
 Policies::Policies(Lowering& lowering) : lowering_(lowering) {
@@ -156,6 +167,11 @@ Value Policies::region() const {
     const Value named = setting(*policy, kRegion);
     if (named.is_set()) policy->used = true;
     region.take(named, *policy, lowering_);
+  }
+  // Otherwise the region would be that of whoever deploys, which may not have the zone.
+  for (const Collective* policy : policies) {
+    if (!region.value.is_set() && lowering_.target.provider == "aws")
+      region.value = aws_region_of(lowering_.decided(*policy, {}, kZone));
   }
   return region_.emplace(region.value);
 }

@@ -39,7 +39,8 @@ class Judged(Case):
 
     def test_validators_accept_the_samples(self):
         cases = {"site": SITE, "shop": samples.SHOP, "tour": samples.TOUR,
-                 "overcloud": samples.OVERCLOUD, "awkward": AWKWARD}
+                 "overcloud": samples.OVERCLOUD, "awkward": AWKWARD,
+                 "open": (*samples.SHOP, "-a", "floating-ip")}
         folders = [self.build(name, *words) for name, words in cases.items()]
         existing = self.build("existing", samples.TEMPLATES / "aws" / "existing.yaml")
         self.judge("judge-cfn", *(each / "cloudformation/main.yaml" for each in [*folders, existing]))

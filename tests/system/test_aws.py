@@ -318,6 +318,11 @@ class NestedStacks(AwsCase):
         self.assertGreater(len(nested[0]), 500)
         self.assertEqual(nested, self.flattened())
 
+    def test_the_first_build_past_the_limit_says_what_moves(self):
+        self.build(3)
+        self.assertRegex(self.build(90).stderr, r"(?s)\[replaces-resource\]\s+servers move between stacks")
+        self.assertNotIn("[replaces-resource]", self.build(91).stderr)
+
     def test_another_server_moves_no_resource(self):
         self.build(90)
         before = {name: set(file["Resources"]) for name, file in self.files().items()}

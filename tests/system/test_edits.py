@@ -156,6 +156,13 @@ class OnAws(EditCase):
         self.assertEqual(self.edit(nodes, {**nodes, "on_a": scripted("a", "echo")}, AWS),
                          {"replaces server a", "replaces server b"})
 
+    def test_an_update_that_cloudformation_cannot_make_is_told(self):
+        nodes = {"a": node("tosca.nodes.Compute", {"local_storage": "v"}), "v": VOLUME}
+        self.stacks(AWS, self.template(nodes))
+        key = node("mantus.nodes.KeyPair", {"authorizes": "a"}, public_key="ssh-ed25519 AAAA")
+        said = self.mantus("build", self.template({**nodes, "key": key}), "-t", ",".join(AWS)).stderr
+        self.assertEqual((said.count("replaces server"), said.count("would roll back")), (2, 1))
+
     def test_a_zone_for_one_server_leaves_the_others_on_terraform(self):
         policies = [{"there": {"type": "mantus.policies.Placement", "targets": ["b"],
                                "properties": {"zone": "eu-west-1a"}}}]

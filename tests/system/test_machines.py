@@ -63,6 +63,17 @@ class Addresses(MachineCase):
             [subnet] = stack.named_in(stack.of(*INSTANCES)[0].properties, *SUBNETS)
             self.assertIn("public", subnet.name.lower())
 
+    def test_a_zone_on_aws_brings_its_region(self):
+        def template(**properties):
+            return self.template({"a": SERVER}, policies=[
+                {"p": {"type": "mantus.policies.Placement", "targets": ["a"], "properties": properties}}])
+        said = self.mantus("build", template(zone="us-west-2-lax-1a"), "-t", ",".join(AWS))
+        self.assertIn("--region us-west-2 ", (said.stdout + said.stderr).replace("\n", " "))
+        self.assertIn('region = "us-west-2"', (self.folder / "out/terraform-aws/versions.tf").read_text("utf-8"))
+        self.assertIn("is not in the region", self.mantus(
+            "check", template(zone="us-west-2a", region="eu-west-1"), "-t", "terraform", status=1).stderr)
+        self.assertIn("not how AWS names", self.mantus("check", template(zone="nova"), "-t", "terraform").stderr)
+
     def test_a_fixed_address_that_moves_other_ports_is_reported(self):
         def said(address, **more):
             return self.said("terraform-aws", {

@@ -52,6 +52,17 @@ class Dependencies(MachineCase):
         [after] = self.stacks(["hot"], self.template({**nodes, "last": software("c", {"dependency": "other"})}))
         self.assertEqual(before.resources["a"].properties, after.resources["a"].properties)
 
+    def test_a_client_waits_for_the_port_of_a_databases_host(self):
+        connects = {"dependency": {"node": "db", "capability": "database_endpoint",
+                                   "relationship": "tosca.relationships.ConnectsTo"}}
+        template = self.template({
+            "a": SERVER, "b": SERVER, "app": noting("b", "app", connects),
+            "dbms": {**noting("a", "dbms"), "type": "tosca.nodes.DBMS", "properties": {"port": 3307}},
+            "db": node("tosca.nodes.Database", {"host": "dbms"}, name="db")})
+        self.assertNotIn("'port'", self.mantus("build", template, "-t", "hot").stderr)
+        scripts = user_data.scripts(self.folder / "out/hot", {}, lambda ref: "peer")
+        self.assertRegex("".join(scripts), r"(?s)\nwait_for 'peer' 3307\n.*run app create")
+
     def test_one_that_cannot_be_kept_is_reported(self):
         self.assertNotIn("warning", self.said("cloudformation", PAIR))
         island = {"island": node("tosca.nodes.network.Network", cidr="10.0.9.0/24"),
