@@ -63,7 +63,6 @@ enum class ActionType : std::uint8_t {
 
 struct ForEach {
   Slot filter;
-  Symbol filter_name;
   Slot anchor;
   Expression
       partners;  ///< With it, the action repeats for each pair of an anchor and one of these.

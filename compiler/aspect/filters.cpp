@@ -11,14 +11,7 @@ std::vector<const Node*> nodes_of_root(const Selection& selection, const Topolog
   return selection.root != nullptr ? topology.nodes_of(selection.root->identity) : topology.nodes();
 }
 
-}  // namespace
-
-std::vector<const Node*> candidates_of(const Selection& selection, const Topology& topology) {
-  std::vector<const Node*> nodes = nodes_of_root(selection, topology);
-  std::ranges::sort(nodes, comes_before);
-  return nodes;
-}
-
+// Invalid when the rule cannot be decided for one of the candidates, which is reported.
 Value select_nodes(const Selection& selection, Evaluator& evaluator) {
   if (!selection.rule) return make_set(nodes_of_root(selection, evaluator.topology()));
   const Node* subject = nullptr;
@@ -33,6 +26,14 @@ Value select_nodes(const Selection& selection, Evaluator& evaluator) {
     if (*holds) selected.push_back(node);
   }
   return Value::entities(selected);
+}
+
+}  // namespace
+
+std::vector<const Node*> candidates_of(const Selection& selection, const Topology& topology) {
+  std::vector<const Node*> nodes = nodes_of_root(selection, topology);
+  std::ranges::sort(nodes, comes_before);
+  return nodes;
 }
 
 std::vector<Value> bind_filters(const Aspect& aspect, bool Filter::*serves, Evaluator& evaluator) {

@@ -11,10 +11,6 @@ namespace mantus {
 /// The nodes that a selection's rule is asked about, in name order.
 std::vector<const Node*> candidates_of(const Selection& selection, const Topology& topology);
 
-/// The set of those for which the rule holds. Invalid when that cannot be decided for one of them,
-/// which is reported.
-Value select_nodes(const Selection& selection, Evaluator& evaluator);
-
 /// Binds the aspect's inputs, and then each filter that `serves` marks. Gives each filter's nodes,
 /// in the order of `aspect.filters`; the others' are unset.
 std::vector<Value> bind_filters(const Aspect& aspect, bool Filter::*serves, Evaluator& evaluator);

@@ -144,7 +144,7 @@ class ActionReader {
           });
       return false;
     }
-    ForEach& each = action.for_each.emplace(ForEach{filter->slot, filter->name});
+    ForEach& each = action.for_each.emplace(ForEach{filter->slot});
     each.anchor = names.add_variable(parts[1].symbol(), Shape::entities(filter->selection.root));
     if (parts.size() == 4) {
       each.partners = compile_expression(parts[2], names, diags_);

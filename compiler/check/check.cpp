@@ -106,6 +106,19 @@ class Checker {
   std::vector<CheckFailure>& failures_;
 };
 
+// `web <-binding- web.port -link-> net`. Paths that do not join are parted by `; `.
+std::string describe_witness(std::span<const WitnessStep> witness) {
+  std::string text;
+  Symbol at;
+  for (const WitnessStep& step : witness.first(std::min(witness.size(), kLongestWitnessShown))) {
+    if (step.from != at) text += fmt::format("{}{}", text.empty() ? "" : "; ", step.from);
+    text += fmt::format(" {}-{}-{} {}", step.forward ? "" : "<", step.requirement,
+                        step.forward ? ">" : "", step.to);
+    at = step.to;
+  }
+  return witness.size() > kLongestWitnessShown ? text + " ..." : text;
+}
+
 }  // namespace
 
 std::vector<CheckFailure> run_checks(const Topology& topology,
@@ -118,18 +131,6 @@ std::vector<CheckFailure> run_checks(const Topology& topology,
     for (const Check& check : aspect->checks) checker.run(check);
   }
   return failures;
-}
-
-std::string describe_witness(std::span<const WitnessStep> witness) {
-  std::string text;
-  Symbol at;
-  for (const WitnessStep& step : witness.first(std::min(witness.size(), kLongestWitnessShown))) {
-    if (step.from != at) text += fmt::format("{}{}", text.empty() ? "" : "; ", step.from);
-    text += fmt::format(" {}-{}-{} {}", step.forward ? "" : "<", step.requirement,
-                        step.forward ? ">" : "", step.to);
-    at = step.to;
-  }
-  return witness.size() > kLongestWitnessShown ? text + " ..." : text;
 }
 
 Diagnostic& report_failure(const CheckFailure& failure, bool waived, Diagnostics& diags) {

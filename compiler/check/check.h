@@ -45,9 +45,6 @@ std::vector<CheckFailure> run_checks(const Topology& topology,
                                      std::span<const Aspect* const> aspects, const TargetId& target,
                                      Diagnostics& diags);
 
-/// `web <-binding- web.port -link-> net`. Paths that do not join are parted by `; `.
-std::string describe_witness(std::span<const WitnessStep> witness);
-
 /// Reports an error, or a warning for a check that is not mandatory or is `waived`.
 Diagnostic& report_failure(const CheckFailure& failure, bool waived, Diagnostics& diags);
 

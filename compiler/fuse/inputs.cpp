@@ -90,7 +90,7 @@ void bind_inputs(Instance& instance) {
 Value deciding_inputs(Instance& instance) {
   Value inputs;
   for (const auto& [input, bound] : instance.bindings) {
-    if (!input->decides) continue;
+    if (!input->decides || bound == input->value) continue;
     const Value value = decide(bound, instance.topology, instance.diags);
     if (value.is_symbolic()) {
       report_undecided(value, input->origin.span, "this template's shape", instance.diags);

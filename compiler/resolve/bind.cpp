@@ -76,6 +76,8 @@ class Binder {
     if (!check_steps(def->schema, path, diags_)) return Value::invalid();
     // No target has a parameter whose default is computed.
     if (def->default_value.is_symbolic() && (input == nullptr || !input->pinned)) {
+      // So a substitution is resolved again when the abstract node gives the input a value.
+      if (input != nullptr) input->decides = true;
       return follow_path(inlined(def->default_value, {}), path);
     }
     arguments[0] = arguments[0].interned();

@@ -11,12 +11,8 @@
 namespace mantus {
 namespace {
 
-bool is_inline(const Artifact& script) {
-  return script.file.text().find('\n') != std::string_view::npos;
-}
-
 std::string text_of(const Artifact& script, ScriptWriter& writer) {
-  std::string text(is_inline(script) || script.path.empty()
+  std::string text(script.path.empty()
                        ? script.file.text()
                        : writer.embedder.read(script.path, script.span, writer.diags).value_or(""));
   if (!text.ends_with('\n')) text += '\n';

@@ -1,17 +1,16 @@
 tosca_definitions_version: tosca_simple_yaml_1_3
-description: The cloud's own database service.
+description: The cloud's own MySQL service.
 
 metadata:
-  mantus.when: R.managed && target.provider in ['aws', 'google', 'azure']
+  mantus.when: R.managed && R.engine == 'mysql' && target.provider in ['aws', 'google', 'azure']
   mantus.priority: "10"
 
 topology_template:
   inputs:
-    engine: { type: string }
     name: { type: string }
     user: { type: string }
     password: { type: string, metadata: { sensitive: "true" } }
-    port: { type: integer, required: false }
+    port: { type: integer, default: 3306 }
     size: { type: scalar-unit.size }
     num_cpus: { type: integer }
     mem_size: { type: scalar-unit.size }
@@ -29,7 +28,7 @@ topology_template:
     service:
       type: mantus.nodes.ManagedSql
       properties:
-        engine: { get_input: engine }
+        engine: mysql
         name: { get_input: name }
         user: { get_input: user }
         password: { get_input: password }
