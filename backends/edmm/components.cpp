@@ -43,6 +43,20 @@ const Symbol kPort{"port"};
 const Symbol kOs{"os"};
 const Symbol kRelations{"relations"};
 const Symbol kDefaultValue{"default_value"};
+const Symbol kMachineImage{"machine_image"};
+const Symbol kDistribution{"distribution"};
+const Symbol kExistingId{"existing_id"};
+
+/// The properties that EDMM's tools know by another name.
+struct Renamed {
+  Symbol type;
+  Symbol tosca;
+  Symbol edmm;
+};
+const Renamed kRenamed[] = {{types::kCompute, Symbol("os.type"), Symbol("os_family")},
+                            {types::kCompute, Symbol("image"), kMachineImage},
+                            {types::kCompute, Symbol("flavor"), Symbol("instance_type")},
+                            {kDatabase, Symbol("name"), Symbol("schema_name")}};
 
 enum class Role : std::uint8_t {
   kComponent,
@@ -134,17 +148,12 @@ class Components {
     }
   }
 
-  Symbol property_name(const Entity& entity, const Assignment& assigned) {
-    const auto [place, is_new] =
-        names_.try_emplace({entity.type, assigned.capability, assigned.name});
-    if (!is_new) return place->second;
+  static Symbol property_name(const Entity& entity, const Assignment& assigned) {
     const Symbol name = full_name(assigned);
-    const bool is_server = entity.type->is(types::kCompute);
-    if (is_server && name == "os.type") return place->second = Symbol("os_family");
-    if (is_server && name == "image") return place->second = machine_image_;
-    if (is_server && name == "flavor") return place->second = Symbol("instance_type");
-    if (name == "name" && entity.type->is(kDatabase)) return place->second = Symbol("schema_name");
-    return place->second = name_for(name);
+    for (const Renamed& each : kRenamed) {
+      if (name == each.tosca && entity.type->is(each.type)) return each.edmm;
+    }
+    return name_for(name);
   }
 
   static bool has(const std::vector<Entry>& properties, Symbol name) {
@@ -196,7 +205,7 @@ class Components {
       }
       return;
     }
-    offer(machine_image_, node.get(kOs, distribution_));
+    offer(kMachineImage, node.get(kOs, kDistribution));
     for (const Edge& edge : source_.edges_to(node.id(), kAuthorizes)) {
       add(properties, kPublicKey, values_.property(source_[edge.from].get(kPublicKey), &node),
           node);
@@ -303,7 +312,7 @@ class Components {
     DeclaredType& type = components_.type_for(node.type);
     std::vector<Entry> properties = properties_of(node, node);
     if (role != Role::kInertPart) add_well_known(node, properties);
-    if (role == Role::kInertPart) add(properties, existing_id_, policies_.existing_id(node), node);
+    if (role == Role::kInertPart) add(properties, kExistingId, policies_.existing_id(node), node);
     const Value options[] = {
         description_of(node.description), node.metadata.is_set() ? metadata_of(node) : Value(),
         artifacts_of(node), operations_of(node, node, properties), relations_of(node, properties)};
@@ -330,18 +339,6 @@ class Components {
       made->assign({native::kOptions, kRelations, relations});
   }
 
-  struct Place {
-    const Type* type;
-    Symbol capability;
-    Symbol property;
-    friend bool operator==(const Place&, const Place&) = default;
-  };
-  struct PlaceHash {
-    std::size_t operator()(const Place& place) const {
-      return std::hash<const Type*>()(place.type) ^ std::hash<Symbol>()(place.property);
-    }
-  };
-
   Lowering& lowering_;
   const Topology& source_;
   Diagnostics& diags_;
@@ -351,11 +348,7 @@ class Components {
   TypeTable relations_;
   Values values_;
   std::unordered_map<const Type*, Role> roles_;
-  std::unordered_map<Place, Symbol, PlaceHash> names_;
   std::map<Symbol, std::vector<const Node*>> inert_;  // By type.
-  const Symbol machine_image_{"machine_image"};
-  const Symbol distribution_{"distribution"};
-  const Symbol existing_id_{"existing_id"};
 };
 
 }  // namespace

@@ -349,9 +349,7 @@ class Extensions {
   const Entity* first_extended_ = nullptr;
 };
 
-Extensions& extensions_of(const Invocation& call) {
-  return call.evaluator.host<Mapper>().state<Extensions>();
-}
+Extensions& extensions_of(const Invocation& call) { return mapper_of(call).state<Extensions>(); }
 
 Value provider_mixin(const Invocation& call) {
   return extensions_of(call).provider_mixin(call.arguments[0], call.arguments[1].text(),
@@ -360,7 +358,7 @@ Value provider_mixin(const Invocation& call) {
 
 Value carry_the_rest(const Invocation& call) {
   // A rule that failed has left its node unmade, which would pass for a component here.
-  if (!call.evaluator.host<Mapper>().lowering.diags.has_errors()) extensions_of(call).carry();
+  if (!mapper_of(call).lowering.diags.has_errors()) extensions_of(call).carry();
   return {};
 }
 

@@ -68,8 +68,10 @@ class Rendering {
     Value id;
     Value location;
   };
-  /// Where a step's body lies in its request, and how long that is.
+  /// One request's text: where its body lies, and how long the whole is.
   struct Printed {
+    bool is_link = false;
+    bool is_action = false;
     std::size_t body_start = 0;
     std::size_t body_end = 0;
     std::size_t size = 0;
@@ -213,7 +215,8 @@ class Rendering {
       text.append(R"(,"late_mixins":)").append(print_json(Value::list(parts.late_mixins)));
     }
     text += '}';
-    return {body_start, body_end, text.size() - start};
+    return {resource.get(kSource).is_set(), resource.type->name == kAction, body_start, body_end,
+            text.size() - start};
   }
 
   std::string requests() {
@@ -246,11 +249,12 @@ class Rendering {
   void append_bodies(std::string& out, std::string_view requests, bool of_links) const {
     bool is_first = true;
     requests.remove_prefix(first_request_);
-    for (std::size_t i = 0; i < steps_.size(); requests.remove_prefix(printed_[i++].size)) {
-      const Node& resource = *steps_[i].node;
-      if (resource.type->name == kAction || resource.get(kSource).is_set() != of_links) continue;
-      out += before_item(std::exchange(is_first, false));
-      out += requests.substr(0, printed_[i].body_end).substr(printed_[i].body_start);
+    for (const Printed& each : printed_) {
+      if (!each.is_action && each.is_link == of_links) {
+        out += before_item(std::exchange(is_first, false));
+        out += requests.substr(each.body_start, each.body_end - each.body_start);
+      }
+      requests.remove_prefix(each.size);
     }
     out += after_items(is_first);
   }

@@ -286,7 +286,7 @@ class ScriptWriter {
       if (const Value preamble = hooks_.preamble(); preamble.is_present())
         script << preamble << "\n";
     }
-    script << fetches.value() << body_.value() << "\necho finished >status\n";
+    script << fetches << body_ << "\necho finished >status\n";
     return script.value();
   }
 

@@ -19,9 +19,9 @@ bool is_bare(char c) {
 // Terraform recomposes accents, YAML readers fold the rarer line ends, and CloudFormation acts on
 // `{{resolve:` wherever it stands.
 bool survives_templates(std::string_view text) {
-  if (text.find("{{resolve:") != std::string_view::npos ||
-      !utf8::is_valid(text.begin(), text.end()))
-    return false;
+  if (text.find("{{resolve:") != std::string_view::npos) return false;
+  if (is_plain_ascii(text)) return true;
+  if (!utf8::is_valid(text.begin(), text.end())) return false;
   for (auto at = text.begin(); at != text.end();) {
     const std::uint32_t c = utf8::unchecked::next(at);
     const bool is_ascii = (c >= ' ' && c <= '~') || c == '\n' || c == '\t';
@@ -89,6 +89,12 @@ ShellText& ShellText::operator<<(const Value& code) {
     failed_ = failed_ || code.is_invalid();
   }
   return *this;
+}
+
+ShellText& ShellText::operator<<(const ShellText& code) {
+  for (const Value& part : code.parts_) *this << part;
+  failed_ = failed_ || code.failed_;
+  return *this << code.tail_;
 }
 
 Value ShellText::value() const {

@@ -24,6 +24,7 @@ class ShellText {
   }
   /// Constant or symbolic code, as it is.
   ShellText& operator<<(const Value& code);
+  ShellText& operator<<(const ShellText& code);
 
   bool empty() const { return parts_.empty() && tail_.empty() && !failed_; }
   Value value() const;

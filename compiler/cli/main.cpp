@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <cstdlib>
 
@@ -11,6 +13,9 @@
 int main(int argc, char** argv) {
   // Past a limit on file size, a write then fails and is reported like a full disk.
   (void)std::signal(SIGXFSZ, SIG_IGN);
+  // Or else a second thread's heap grows by a system call for each page.
+  constexpr int kHeapStep = 64 << 20;
+  mallopt(M_TOP_PAD, kHeapStep);
   const mantus::Arena arena;
   mantus::Run run;
   const mantus::Call call = mantus::read_arguments(argc, argv, run);

@@ -6,7 +6,6 @@
 #include "compiler/check/paths.h"
 #include "compiler/fuse/copies.h"
 #include "compiler/fuse/fuse.h"
-#include "compiler/model/fold.h"
 #include "compiler/project/waivers.h"
 #include "compiler/resolve/resolve.h"
 #include "compiler/support/diagnostics.h"
@@ -20,16 +19,6 @@ namespace {
 
 constexpr Warning<Symbol> kNeedsTarget{
     "aspect-needs-target", "aspect '{}' works on a target's own resources, so it has not run"};
-
-// Lowering has made its parameters by now, so one that a native aspect pinned has to be folded in.
-void fold_pinned_parameters(Topology& graph, Diagnostics& diags) {
-  if (std::ranges::none_of(graph.inputs, &Input::pinned)) return;
-  for (const Node* node : graph.nodes()) {
-    for (Assignment& field : graph[node->id()].properties)
-      field.value = fold(field.value, graph, diags);
-  }
-  for (Output& output : graph.outputs) output.value = fold(output.value, graph, diags);
-}
 
 WeaveOptions options_for(Phase phase, Compilation& compilation, const ReplacedNodes* replaced,
                          const TargetId& target) {
@@ -75,7 +64,10 @@ void weave_and_check(Phase phase, Compilation& compilation, const ReplacedNodes*
   const std::vector<CheckFailure> failures =
       timings.run("check", [&] { return run_checks(graph, aspects, result.target, diags); });
   result.failures.insert(result.failures.end(), failures.begin(), failures.end());
-  if (is_native) fold_pinned_parameters(graph, diags);
+  // Lowering has made its parameters by now, so one that a native aspect pinned has to be folded
+  // in.
+  if (is_native && std::ranges::any_of(graph.inputs, &Input::pinned))
+    fold_pinned_inputs(graph, graph, diags);
 }
 
 bool is_stopped_by_checks(const TargetResult& result, const Job& job) {

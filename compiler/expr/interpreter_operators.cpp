@@ -19,10 +19,6 @@ using Kind = Value::Kind;
 constexpr Error<std::string_view, std::string_view> kArithmetic{"bad-arithmetic", "'{}' {}"};
 constexpr std::size_t kShortList = 16;
 
-Symbol dimension_of(const Value& value) {
-  return value.is(Kind::kQuantity) ? value.as_quantity().dimension : Symbol();
-}
-
 bool is_amount(const Value& value) { return value.is_number() || value.is(Kind::kQuantity); }
 
 bool can_be_equal(const Value& a, const Value& b) {

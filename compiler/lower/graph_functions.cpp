@@ -25,8 +25,6 @@ const Symbol kOrder{"order"};
 const Symbol kIsDefault{"is_default"};
 const Symbol kRegion{"region"};
 
-Mapper& mapper_of(const Invocation& call) { return call.evaluator.host<Mapper>(); }
-
 /// Makes a function of one entity. It gives an unset value for the empty set.
 template <Value (*kFact)(Mapper&, const Entity&)>
 Value of_entity(const Invocation& call) {

@@ -29,7 +29,7 @@ struct Slugs {
 };
 
 Value unique_slug(const Invocation& call) {
-  auto& mapper = call.evaluator.host<Mapper>();
+  Mapper& mapper = mapper_of(call);
   const Symbol text = call.arguments[0].symbol();
   const Symbol name(slug(text.text(), static_cast<std::size_t>(call.arguments[1].as_integer())));
   const Symbol first = mapper.state<Slugs>().sources.try_emplace(name, text).first->second;

@@ -151,20 +151,6 @@ void lower_outputs(Mapper& mapper) {
   }
 }
 
-/// An input that was read as a parameter may have been pinned by a later rule.
-void fold_pinned_inputs(Lowering& lowering, std::span<const Input* const> open_before) {
-  if (std::ranges::none_of(open_before, &Input::pinned)) return;
-  Topology& graph = lowering.stack.graph;
-  for (const Node* resource : graph.nodes()) {
-    for (Assignment& field : graph[resource->id()].properties) {
-      field.value = fold(field.value, lowering.source, lowering.diags);
-    }
-  }
-  for (Output& output : graph.outputs) {
-    output.value = fold(output.value, lowering.source, lowering.diags);
-  }
-}
-
 /// False when the attempt in halves has failed.
 bool lower_all(Lowering& lowering, std::span<const Input* const> open_inputs, bool in_halves) {
   Mapper mapper(lowering);
@@ -183,7 +169,9 @@ bool lower_all(Lowering& lowering, std::span<const Input* const> open_inputs, bo
   order_by_requirements(mapper);
   apply_overrides(mapper);
   lower_outputs(mapper);
-  fold_pinned_inputs(lowering, open_inputs);
+  // An input that was read as a parameter may have been pinned by a later rule.
+  if (std::ranges::any_of(open_inputs, &Input::pinned))
+    fold_pinned_inputs(lowering.stack.graph, lowering.source, lowering.diags);
   merge_repeats(lowering.stack);
   // A rule that failed has not read all that it would have.
   if (!lowering.diags.has_errors()) report_unread(lowering);

@@ -22,7 +22,7 @@ constexpr Error<Symbol> kParameterTaken{
 const Symbol kKeyField{"key"};
 
 Value call_defined(const Invocation& call) {
-  auto& mapper = call.evaluator.host<Mapper>();
+  Mapper& mapper = mapper_of(call);
   return mapper.call(mapper.rulebook.body_of(call.function()), call.arguments);
 }
 

@@ -113,6 +113,9 @@ class Mapper {
   std::unordered_set<Symbol> own_parameters_;
 };
 
+/// The mapper whose rule makes the call.
+inline Mapper& mapper_of(const Invocation& call) { return call.evaluator.host<Mapper>(); }
+
 /// Adds `references`, which may lie in lists of any depth, to what `resource` waits for.
 void add_dependencies(Node& resource, const Value& references);
 

@@ -15,8 +15,6 @@ using Kind = Value::Kind;
 
 constexpr Error<std::string_view, Symbol> kUndefined{"bad-rule", "the rules define no {} '{}'"};
 
-Mapper& mapper_of(const Invocation& call) { return call.evaluator.host<Mapper>(); }
-
 const Value& argument(const Invocation& call, std::size_t index) {
   return index < call.arguments.size() ? call.arguments[index] : kUnsetValue;
 }

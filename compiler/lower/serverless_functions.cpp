@@ -101,7 +101,7 @@ class ApplicationFiles {
 
 template <Value (ApplicationFiles::*kRead)(const Value&)>
 Value of_path(const Invocation& call) {
-  return (call.evaluator.host<Mapper>().state<ApplicationFiles>().*kRead)(call.arguments[0]);
+  return (mapper_of(call).state<ApplicationFiles>().*kRead)(call.arguments[0]);
 }
 
 constexpr std::array kFunctions{

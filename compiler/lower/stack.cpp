@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "compiler/model/calls.h"
+#include "compiler/model/fold.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/digraph.h"
 #include "compiler/value/edit.h"
@@ -128,6 +129,14 @@ void link_references(Topology& graph) {
       });
     }
   }
+}
+
+void fold_pinned_inputs(Topology& graph, const Topology& pins, Diagnostics& diags) {
+  for (const Node* resource : graph.nodes()) {
+    for (Assignment& field : graph[resource->id()].properties)
+      field.value = fold(field.value, pins, diags);
+  }
+  for (Output& output : graph.outputs) output.value = fold(output.value, pins, diags);
 }
 
 void finish_stack(Stack& stack, Diagnostics& diags) {

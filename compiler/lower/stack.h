@@ -54,6 +54,9 @@ struct Stack {
 /// Gives each reference that has none an edge, labelled with the field that holds it.
 void link_references(Topology& graph);
 
+/// Folds the inputs that `pins` has pinned into the resources and outputs of a stack's graph.
+void fold_pinned_inputs(Topology& graph, const Topology& pins, Diagnostics& diags);
+
 /// Reports references to what is not there, cycles, and secrets that would be printed, and takes
 /// out the parameters that nothing reads. An emitter may count on all that.
 void finish_stack(Stack& stack, Diagnostics& diags);

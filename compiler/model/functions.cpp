@@ -164,10 +164,6 @@ Value combine(Args lists) {
   return Value::list(kept);
 }
 
-Symbol dimension_of(const Value& value) {
-  return value.is(Kind::kQuantity) ? value.as_quantity().dimension : Symbol();
-}
-
 Value whole_numbers(char operation, std::int64_t a, std::int64_t b) {
   std::int64_t result = 0;
   if (operation == '%') return b == 0 ? Value() : Value::integer(b == -1 ? 0 : a % b);

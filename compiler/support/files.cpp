@@ -87,7 +87,7 @@ bool Files::is_folder(std::string_view path) const {
   const auto next = mounted_.lower_bound(prefix);
   std::error_code error;
   return (next != mounted_.end() && next->first.starts_with(prefix)) ||
-         fs::is_directory(path, error);
+         (!is_builtin(path) && fs::is_directory(path, error));
 }
 
 std::vector<std::string> Files::list(std::string_view folder) const {

@@ -87,4 +87,18 @@ bool looks_secret(std::string_view name) {
   });
 }
 
+bool is_plain_ascii(std::string_view text) {
+  const auto is_odd = [](char c) {
+    return static_cast<unsigned char>(static_cast<unsigned char>(c - ' ') > '~' - ' ' && c != '\n');
+  };
+  // Runs of a fixed length with no early exit are what the compiler vectorises.
+  constexpr std::size_t kRun = 16;
+  for (; text.size() >= kRun; text.remove_prefix(kRun)) {
+    unsigned char odd = 0;
+    for (std::size_t i = 0; i < kRun; ++i) odd |= is_odd(text[i]);
+    if (odd != 0) return false;
+  }
+  return std::ranges::none_of(text, is_odd);
+}
+
 }  // namespace mantus

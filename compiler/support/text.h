@@ -37,4 +37,7 @@ std::size_t align_with_source(std::string_view written, std::string_view decoded
 /// `db_password` and `apiToken` do; `token_type` and `secret_name` only describe one.
 bool looks_secret(std::string_view name);
 
+/// Whether it has only printable ASCII and line feeds.
+bool is_plain_ascii(std::string_view text);
+
 }  // namespace mantus

@@ -18,4 +18,9 @@ Value make_quantity(double amount, Symbol dimension);
 
 std::vector<Symbol> unit_names(Symbol dimension);
 
+/// Empty for what is no quantity.
+inline Symbol dimension_of(const Value& value) {
+  return value.is(Value::Kind::kQuantity) ? value.as_quantity().dimension : Symbol();
+}
+
 }  // namespace mantus

@@ -37,21 +37,6 @@ std::optional<Unprintable> unprintable_at(std::string_view text) {
   return std::nullopt;
 }
 
-/// Whether it has only printable ASCII and line feeds.
-bool is_plain_ascii(std::string_view text) {
-  const auto is_odd = [](char c) {
-    return static_cast<unsigned char>(static_cast<unsigned char>(c - ' ') > '~' - ' ' && c != '\n');
-  };
-  // Runs of a fixed length with no early exit are what the compiler vectorises.
-  constexpr std::size_t kRun = 16;
-  for (; text.size() >= kRun; text.remove_prefix(kRun)) {
-    unsigned char odd = 0;
-    for (std::size_t i = 0; i < kRun; ++i) odd |= is_odd(text[i]);
-    if (odd != 0) return false;
-  }
-  return std::ranges::none_of(text, is_odd);
-}
-
 bool is_keyword(std::string_view text) {
   constexpr std::array<std::string_view, 9> kWords{"y",   "n",    "yes",   "no",  "on",
                                                    "off", "true", "false", "null"};
