@@ -4,6 +4,8 @@ targets: [terraform-aws]
 settings:
   replacement:
     local: { passes_on: true }
+    # With none, it is the deployer's own, which a build cannot know.
+    provider.aws: { role: whole deployment, once_set: [region] }
     data.aws_ami: { passes_on: true }
     data.aws_ssm_parameter: { passes_on: true }
     aws_instance:

@@ -68,6 +68,9 @@ class Reader {
       } else if (block.key == "locals") {
         for (const Section& each : sections_of(block.text, true))
           add_resource(fmt::format("local.{}", each.key), "local", {nullptr, block.text, {}, true});
+      } else if (block.key == "provider") {
+        const std::string type = fmt::format("provider.{}", labels[0]);
+        add_resource(type, type, {nullptr, block.text, {}, true});
       } else if (labels.size() > 2) {
         const std::string type = fmt::format("{}{}", block.key == "data" ? "data." : "", labels[0]);
         add_resource(fmt::format("{}.{}", type, labels[2]), type, {nullptr, block.text, {}, true});
@@ -113,7 +116,7 @@ class Reader {
     const std::vector<Section> fields = sections_of(resource.body, resource.is_hcl);
     const std::vector<Section> lifecycle = sections_of(text_at(fields, "lifecycle"), true);
     const std::string_view ignored = text_at(lifecycle, "ignore_changes");
-    for (const std::string_view kind : {"fields", "only_grows"}) {
+    for (const std::string_view kind : {"fields", "only_grows", "once_set"}) {
       for (const Value& path : rule[kind].items()) {
         if (ignored.find(path.text()) == ignored.npos)
           assign(resource, path.symbol(), follow(fields, path.text(), resource.is_hcl));

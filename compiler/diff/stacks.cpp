@@ -198,7 +198,8 @@ class StackComparison {
                                  [&](const Value& field) { return overlaps(field.text(), path); });
     };
     change.replaces = !is_ignored(*resource_, path) &&
-                      (is_listed("fields") || (is_listed("only_grows") && shrinks(change)));
+                      (is_listed("fields") || (is_listed("only_grows") && shrinks(change)) ||
+                       (is_listed("once_set") && change.before.is_set() && change.after.is_set()));
     if (via_ != nullptr) add_aspects(change.aspects, via_->causes);
     for (const Value& side : {change.before, change.after}) {
       visit_calls(side, [&](const Value& call) {

@@ -6,6 +6,9 @@
 //       OS::Nova::Server: { role: server, fields: [user_data, key_name] }
 //       AWS::EC2::LaunchTemplate: { passes_on: true }
 //
+// Those under `only_grows` count when they shrink, and those under `once_set` when both sides have
+// a value.
+//
 // A field that refers to a replaced resource changes too, and so does one that refers to a changed
 // resource that passes its changes on. A `caveat` is what a build adds when it warns of a
 // replacement of that type.

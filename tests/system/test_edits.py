@@ -163,6 +163,13 @@ class OnAws(EditCase):
         said = self.mantus("build", self.template({**nodes, "key": key}), "-t", ",".join(AWS)).stderr
         self.assertEqual((said.count("replaces server"), said.count("would roll back")), (2, 1))
 
+    def test_another_region_replaces_everything(self):
+        def lost(zone):
+            return self.lost("terraform-aws", self.template({"a": SERVER}, policies=[
+                {"p": {"type": "mantus.policies.Placement", "targets": ["a"], "properties": {"zone": zone}}}]))
+        self.assertEqual(lost("eu-west-1a"), set())
+        self.assertEqual(lost("eu-west-2a"), {"replaces whole deployment provider.aws"})
+
     def test_a_zone_for_one_server_leaves_the_others_on_terraform(self):
         policies = [{"there": {"type": "mantus.policies.Placement", "targets": ["b"],
                                "properties": {"zone": "eu-west-1a"}}}]
