@@ -14,7 +14,7 @@ using Text = std::string_view;
 
 constexpr Error<Text, std::string> kBadCsar{"bad-csar", "'{}' is no valid CSAR: {}"};
 
-// The value of a key in the first block of TOSCA.meta. A line that starts with a space goes on.
+// The value of a key in TOSCA.meta. A line that starts with a space goes on.
 std::optional<std::string> meta_value(Text text, Text key, Text joint = "") {
   std::optional<std::string> value;
   for (const Text line : split(text, "\n")) {
@@ -56,12 +56,27 @@ std::optional<Csar> refuse(Text path, Span span, const std::string& fault, const
   return std::nullopt;
 }
 
+std::vector<std::string> root_files(const std::string& path, const Files& files) {
+  std::vector<std::string> roots = files.list(path);
+  std::erase_if(roots, [&](const std::string& file) {
+    // The tar of macOS keeps the attributes of `app.yaml` in `._app.yaml`.
+    const Text name = file_name_of(file);
+    return !is_yaml_file(file) || folder_of(file) != path || name == "mantus.yaml" ||
+           name.starts_with("._");
+  });
+  return roots;
+}
+
 std::optional<Csar> read_meta(const std::string& path, const std::string& meta, Files& files,
                               Diagnostics& diags) {
   const SourceFile* file = files.read_text(meta, {}, diags);
   if (file == nullptr) return std::nullopt;
   const Span start{file->begin, 1};
-  const std::optional<std::string> entry = meta_value(file->text, "Entry-Definitions");
+  std::optional<std::string> entry = meta_value(file->text, "Entry-Definitions");
+  if (!entry && unquoted(meta_value(file->text, "CSAR-Version").value_or("")) == "2.0") {
+    const std::vector<std::string> roots = root_files(path, files);
+    if (roots.size() == 1) entry = file_name_of(roots.front());
+  }
   if (!entry || entry->empty()) {
     return refuse(path, start, "TOSCA.meta names no entry definitions",
                   "add 'Entry-Definitions: FILE'", diags);
@@ -93,14 +108,14 @@ bool is_csar(Text path, const Files& files) {
 
 std::optional<Csar> open_csar(const std::string& path, Files& files, Diagnostics& diags) {
   if (!files.is_folder(path) && !mount_archive(path, files, diags)) return std::nullopt;
-  for (const Text name : {"TOSCA.meta", "TOSCA-Metadata/TOSCA.meta"}) {
-    const std::string meta = join_path(path, name);
-    if (files.is_file(meta)) return read_meta(path, meta, files, diags);
-  }
-  std::vector<std::string> roots = files.list(path);
-  std::erase_if(roots, [&](const std::string& file) {
-    return !is_yaml_file(file) || folder_of(file) != path || file_name_of(file) == "mantus.yaml";
-  });
+  std::vector<std::string> metas{join_path(path, "TOSCA.meta"),
+                                 join_path(path, "TOSCA-Metadata/TOSCA.meta")};
+  std::erase_if(metas, [&](const std::string& meta) { return !files.is_file(meta); });
+  if (metas.size() == 2 &&
+      files.read_bytes(metas[0], {}, diags) != files.read_bytes(metas[1], {}, diags))
+    return refuse(path, {}, "it has two TOSCA.meta files that differ", "remove one", diags);
+  if (!metas.empty()) return read_meta(path, metas.front(), files, diags);
+  const std::vector<std::string> roots = root_files(path, files);
   if (roots.size() == 1) return Csar{roots.front()};
   return refuse(
       path, {}, fmt::format("it has no TOSCA.meta, and {} YAML files at its root", roots.size()),

@@ -9,6 +9,7 @@
 #include "compiler/support/text.h"
 #include "compiler/types/call_syntax.h"
 #include "compiler/types/grammar.h"
+#include "compiler/types/members.h"
 #include "compiler/types/node_filter.h"
 #include "compiler/types/operations.h"
 #include "compiler/types/signatures.h"
@@ -92,8 +93,7 @@ void read_attributes(Entity& entity, Symbol capability, const Value& section, Ed
     if (def == nullptr) def = entity.definition(capability, entry.name());
     if (def == nullptr) {
       const Type& owner = owner_type(entity, capability);
-      report_unknown_member(
-          owner, "attribute", entry.key, [&] { return owner.attributes.names(); }, editing.diags);
+      report_not_among(owner, owner.attributes, "attribute", entry.key, editing.diags);
       continue;
     }
     const Value value = read_against(entity, *def, "attribute",
@@ -106,11 +106,8 @@ void read_attributes(Entity& entity, Symbol capability, const Value& section, Ed
 void read_capabilities(Entity& entity, const Value& section, Editing& editing) {
   for (const Entry& entry : section.entries()) {
     const Type& type = *entity.type;
-    if (type.capabilities.find(entry.name()) == nullptr) {
-      report_unknown_member(
-          type, "capability", entry.key, [&] { return type.capabilities.names(); }, editing.diags);
+    if (find_member(type, type.capabilities, "capability", entry.key, editing.diags) == nullptr)
       continue;
-    }
     editing.reader.check(entry.value, grammar::kCapabilityAssignment);
     check_scopes(entry.value["directives"], editing.diags);
     read_properties(entity, entry.name(), entry.value["properties"], editing);
@@ -186,18 +183,15 @@ Value read_property_value(const Entity& entity, Symbol capability, const Value& 
   if (entity.role >= Entity::Role::kGroup && !editing.reader.strict() &&
       !owner.name.text().starts_with("mantus.")) {
     Diagnostics fault;
-    report_unknown_member(
-        owner, "property", key, [&] { return owner.properties.names(); }, fault);
+    report_not_among(owner, owner.properties, "property", key, fault);
     report_as_warnings(fault, editing.diags);
     return read_calls(written, editing.reader);
   }
   if (!capability.empty() && &owner == entity.type) {
-    report_unknown_member(
-        owner, "capability", Value::string(capability).at(key.span()),
-        [&] { return owner.capabilities.names(); }, editing.diags);
+    report_not_among(owner, owner.capabilities, "capability",
+                     Value::string(capability).at(key.span()), editing.diags);
   } else {
-    report_unknown_member(
-        owner, "property", key, [&] { return owner.properties.names(); }, editing.diags);
+    report_not_among(owner, owner.properties, "property", key, editing.diags);
   }
   return Value::invalid();
 }

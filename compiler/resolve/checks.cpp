@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-
 #include <utility>
 
 #include "compiler/model/calls.h"

@@ -31,6 +31,9 @@ Value read_of(const Value& call, const Node& node, Symbol wanted) {
   std::vector<Value> arguments{Value::string(node.name)};
   arguments.insert(arguments.end(), call.arguments().begin(), call.arguments().end());
   Symbol capability = capability_of(node, arguments[1].symbol(), wanted);
+  // A path that ends at the capability asks whether it is there.
+  if (arguments.size() == 2)
+    return Value::boolean(node.type->capabilities.find(capability) != nullptr);
   const Symbol name = arguments[2].symbol();
   if (capability.empty() && node.definition({}, name) == nullptr &&
       node.definition(wanted, name) != nullptr)

@@ -6,6 +6,7 @@
 #include "compiler/resolve/flows.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/call_syntax.h"
+#include "compiler/types/members.h"
 #include "compiler/value/edit.h"
 
 namespace mantus::tosca {
@@ -175,8 +176,7 @@ void check_filter_names(const SubstitutionMappings& mappings, Diagnostics& diags
         !path[1].is_scalar() || type.properties.find(path[1].symbol()) != nullptr ||
         type.attributes.find(path[1].symbol()) != nullptr)
       return;
-    report_unknown_member(
-        type, "property", path[1], [&] { return type.properties.names(); }, diags);
+    report_not_among(type, type.properties, "property", path[1], diags);
   });
 }
 

@@ -6,8 +6,10 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/definitions.h"
 #include "compiler/types/grammar.h"
+#include "compiler/types/members.h"
 #include "compiler/types/node_filter.h"
 #include "compiler/types/operations.h"
+#include "compiler/value/lists.h"
 
 namespace mantus::tosca {
 namespace {
@@ -22,6 +24,8 @@ constexpr Error<Symbol, Symbol> kUnmappedProperty{
     "unmapped-property", "the template needs an input for the required property '{}' of '{}'"};
 
 constexpr Warning<Symbol> kEmptyMapping{"empty-value", "'{}' is an empty list, and is ignored"};
+constexpr Warning<Symbol> kMappingOfValues{
+    "ignored-mapping", "requirement '{}' is mapped to no node's, so its values are ignored"};
 constexpr Warning<Symbol> kIgnoredMapping{
     "ignored-mapping", "no target has attributes on a relationship, so '{}' gets no value"};
 
@@ -31,6 +35,10 @@ bool is_count_or(const Value& value, Text word) {
 
 const Value& mapping_in(const Value& body) {
   return body["mapping"].is_set() ? body["mapping"] : body;
+}
+
+bool gives_values(const Value& body) {
+  return body["properties"].is_map() || body["attributes"].is_map();
 }
 
 class MappingReader {
@@ -84,10 +92,7 @@ class MappingReader {
 
   template <typename Def>
   bool has(const Type& owner, const Table<Def>& table, Text noun, const Value& name) const {
-    if (table.find(name.symbol()) != nullptr) return true;
-    report_unknown_member(
-        owner, noun, name, [&] { return table.names(); }, editing_.diags);
-    return false;
+    return find_member(owner, table, noun, name, editing_.diags) != nullptr;
   }
 
   std::nullopt_t refuse(const Value& written, Text form) const {
@@ -145,8 +150,7 @@ class MappingReader {
   }
 
   std::optional<BoundaryMapping> read_value(const Entry& entry, bool is_attribute) const {
-    const std::span<const Value> key =
-        entry.key.is_list() ? entry.key.items() : std::span(&entry.key, 1);
+    const std::span<const Value> key = one_or_many(entry.key);
     const bool in_capability = key.size() == 3 && key[0].text() == "CAPABILITY";
     if (key.size() > 2 && key[0].text() == "RELATIONSHIP")
       return read_relationship_value(entry, is_attribute);
@@ -178,9 +182,8 @@ class MappingReader {
     }
     if (is_attribute || reader_.strict())
       return refuse(body, fmt::format("the name of an {}", noun));
-    const Schema& schema = outer_.properties.find(mapping.name) != nullptr
-                               ? outer_.properties.find(mapping.name)->schema
-                               : Schema{};
+    const PropertyDef* def = outer_.properties.find(mapping.name);
+    const Schema schema = def != nullptr ? def->schema : Schema{};
     mapping.constant = editing_.conformer.conform(body["value"].is_set() ? body["value"] : body,
                                                   schema, {"property", mapping.name});
     return mapping;
@@ -190,7 +193,7 @@ class MappingReader {
     if (!has(outer_, outer_.capabilities, "capability", entry.key)) return std::nullopt;
     BoundaryMapping mapping{entry.key.span(), {}, entry.name()};
     const Value& body = mapping_in(entry.value);
-    if (!reader_.strict() && (body["properties"].is_map() || body["attributes"].is_map())) {
+    if (!reader_.strict() && gives_values(body)) {
       mapping.constant = body;
       return mapping;
     }
@@ -210,6 +213,11 @@ class MappingReader {
     // Tacker's packages list a requirement that they do not use in this way.
     if (!reader_.strict() && entry.value.is_list() && entry.value.items().empty()) {
       editing_.diags.report(kEmptyMapping, entry.value.span(), entry.name()).help("remove it");
+      return std::nullopt;
+    }
+    if (!reader_.strict() && !entry.value["mapping"].is_set() && gives_values(entry.value)) {
+      editing_.diags.report(kMappingOfValues, entry.key.span(), entry.name())
+          .help("map it to [node, requirement]");
       return std::nullopt;
     }
     const bool has_count = entry.key.items().size() == 2;

@@ -6,6 +6,7 @@
 #include "compiler/types/call_syntax.h"
 #include "compiler/types/definitions.h"
 #include "compiler/types/grammar.h"
+#include "compiler/types/members.h"
 #include "compiler/types/operations.h"
 #include "compiler/types/type_builder.h"
 #include "compiler/value/edit.h"
@@ -47,6 +48,13 @@ void put_defaults(std::vector<Entry>& inputs, const Table<PropertyDef>& definiti
   }
 }
 
+// A value of such an input looks like a definition.
+bool has_type_field(const PropertyDef* input) {
+  static const Symbol kType{"type"};
+  return input != nullptr && input->schema.type != nullptr &&
+         input->schema.type->properties.find(kType) != nullptr;
+}
+
 class InterfaceReader {
  public:
   InterfaceReader(Entity& entity, const InterfaceDef& def, Editing& editing)
@@ -84,10 +92,8 @@ class InterfaceReader {
 
   void check_name(const Entry& entry, const Table<OperationDef>& known,
                   std::string_view noun) const {
-    if (known.find(entry.name()) != nullptr) return;
-    report_unknown_member(
-        def_.type != nullptr ? *def_.type : *entity_.type, noun, entry.key,
-        [&] { return known.names(); }, editing_.diags);
+    find_member(def_.type != nullptr ? *def_.type : *entity_.type, known, noun, entry.key,
+                editing_.diags);
   }
 
   std::vector<Entry> read_inputs(const Value& section,
@@ -97,7 +103,8 @@ class InterfaceReader {
       const PropertyDef* def = definitions.find(entry.name());
       if (def == nullptr) def = def_.inputs.find(entry.name());
       Value value;
-      if (!reader_.strict() && spells_definition(entry.value, false, reader_)) {
+      if (!reader_.strict() && !has_type_field(def) &&
+          spells_definition(entry.value, false, reader_)) {
         const std::scoped_lock lock(reader_.scope.builder->mutex);
         value = read_definition(entry, def, Role::kParameter, reader_).default_value;
       } else {
@@ -137,9 +144,8 @@ class InterfaceReader {
       } else if (reader_.exact() && path.size() == 2 && path[0].text() == "SELF" &&
                  entity_.attribute_definition({}, path[1].symbol()) == nullptr &&
                  entity_.definition({}, path[1].symbol()) == nullptr) {
-        report_unknown_member(
-            *entity_.type, "attribute", path[1], [&] { return entity_.type->attributes.names(); },
-            editing_.diags);
+        report_not_among(*entity_.type, entity_.type->attributes, "attribute", path[1],
+                         editing_.diags);
       }
     }
   }
@@ -208,8 +214,7 @@ void read_operations(Entity& entity, const Value& section, Editing& editing) {
     if (def != nullptr) {
       InterfaceReader(entity, *def, editing).read(entry.value);
     } else {
-      report_unknown_member(
-          type, "interface", entry.key, [&] { return type.interfaces.names(); }, editing.diags);
+      report_not_among(type, type.interfaces, "interface", entry.key, editing.diags);
     }
   }
   for (const InterfaceDef* def : type.interfaces) {

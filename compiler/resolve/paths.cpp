@@ -26,6 +26,15 @@ constexpr std::size_t kLongestPath = 100;
 
 bool is_index(const Value& step) { return step.is(Value::Kind::kInteger) || step.text() == "ALL"; }
 
+// By its own name, or by its type's.
+const InterfaceDef* interface_named(const Type& owner, Symbol name) {
+  if (const InterfaceDef* named = owner.interfaces.find(name)) return named;
+  const auto found = std::ranges::find_if(owner.interfaces, [&](const InterfaceDef* each) {
+    return each->type != nullptr && each->type->is(name);
+  });
+  return found != owner.interfaces.end() ? *found : nullptr;
+}
+
 class PathWalk {
  public:
   PathWalk(const Value& call, const Topology& topology,
@@ -155,6 +164,9 @@ class PathWalk {
     }
     if (word == "CAPABILITY" && path.size() > 1)
       return from_capability(topology_[edge->to], edge->capability, path.subspan(1));
+    if (call_.is_call(unbound::kGetOperationOutput) &&
+        interface_named(*entity.type, path[0].symbol()) != nullptr)
+      return read_output(entity, path);
     // Files of TOSCA 1.0 write SELF for the node in whose requirement a relationship stands.
     Path of_source = path;
     if (edge != nullptr && (!reads_value() || (member(entity, {}, path[0]) == nullptr &&
@@ -270,29 +282,27 @@ class PathWalk {
   }
 
   Value read_other(const Node& node, Path path) const {
-    if (call_.is_call(unbound::kGetArtifact)) {
-      if (std::ranges::find(node.artifacts, path[0].symbol(), &Artifact::name) ==
-          node.artifacts.end()) {
-        std::vector<Symbol> known;
-        for (const Artifact& artifact : node.artifacts) known.push_back(artifact.name);
-        return refuse_member(node, "artifact", path[0], known);
-      }
-    } else if (call_.is_call(unbound::kGetOperationOutput)) {
-      const InterfaceDef* interface = node.type->interfaces.find(path[0].symbol());
-      for (const InterfaceDef* each : node.type->interfaces) {
-        if (interface == nullptr && each->type != nullptr && each->type->is(path[0].symbol()))
-          interface = each;
-      }
-      if (interface == nullptr)
-        return refuse_member(node, "interface", path[0], node.type->interfaces.names());
-      if (path.size() > 1 && interface->operations.find(path[1].symbol()) == nullptr) {
-        return refuse_member(node, "operation", path[1], interface->operations.names());
-      }
-      return bound_call(node, Value::string(interface->name), path.subspan(1));
-    } else {
-      return call_;
-    }
-    return bound_call(node, path[0], path.subspan(1));
+    if (call_.is_call(unbound::kGetOperationOutput)) return read_output(node, path);
+    if (!call_.is_call(unbound::kGetArtifact)) return call_;
+    if (std::ranges::find(node.artifacts, path[0].symbol(), &Artifact::name) !=
+        node.artifacts.end())
+      return bound_call(node, path[0], path.subspan(1));
+    std::vector<Symbol> known;
+    for (const Artifact& artifact : node.artifacts) known.push_back(artifact.name);
+    return refuse_member(node, "artifact", path[0], known);
+  }
+
+  // No bound call can name a relationship, so the read of its output is only checked.
+  Value read_output(const Entity& entity, Path path) const {
+    const InterfaceDef* interface = interface_named(*entity.type, path[0].symbol());
+    if (interface == nullptr && (path.size() < 2 || !implements(entity, path[0], path[1])))
+      return refuse_member(entity, "interface", path[0], entity.type->interfaces.names());
+    if (interface != nullptr && path.size() > 1 &&
+        interface->operations.find(path[1].symbol()) == nullptr)
+      return refuse_member(entity, "operation", path[1], interface->operations.names());
+    if (entity.as_node() == nullptr) return call_;
+    return bound_call(entity, interface != nullptr ? Value::string(interface->name) : path[0],
+                      path.subspan(1));
   }
 
   Value bound_call(const Entity& node, const Value& second, Path rest) const {
@@ -302,10 +312,10 @@ class PathWalk {
     return Value::call(Symbol(call_.function().text().substr(1)), arguments).at(call_.span());
   }
 
-  Value refuse_member(const Node& node, Text noun, const Value& name,
+  Value refuse_member(const Entity& entity, Text noun, const Value& name,
                       const std::vector<Symbol>& known) const {
     report_unknown_member(
-        *node.type, noun, name, [&] { return known; }, diags_);
+        *entity.type, noun, name, [&] { return known; }, diags_);
     return Value::invalid();
   }
 
@@ -327,6 +337,12 @@ Value bind_path(const Value& call, const Site& site, const Topology& topology,
                 const std::function<Value(const Value&, const Entity&)>& inline_value,
                 Diagnostics& diags) {
   return PathWalk(call, topology, inline_value, diags).start(site.self);
+}
+
+bool implements(const Entity& entity, const Value& interface, const Value& operation) {
+  return std::ranges::any_of(entity.operations, [&](const Operation& each) {
+    return each.interface == interface.symbol() && each.name == operation.symbol();
+  });
 }
 
 bool check_steps(const Schema& schema, Path path, Diagnostics& diags) {

@@ -16,6 +16,10 @@ Value bind_path(const Value& call, const Site& site, const Topology& topology,
                 const std::function<Value(const Value&, const Entity&)>& inline_value,
                 Diagnostics& diags);
 
+/// Whether `entity` has that operation. In TOSCA 1.x, a template may add an interface to its
+/// type's.
+bool implements(const Entity& entity, const Value& interface, const Value& operation);
+
 /// Reports the first step of `path` that a value of `schema` cannot have.
 bool check_steps(const Schema& schema, std::span<const Value> path, Diagnostics& diags);
 

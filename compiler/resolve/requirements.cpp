@@ -195,6 +195,7 @@ class RequirementReader {
                          reader_);
     }
     check_scopes(body_["directives"], editing_.diags);
+    reader_.occurrences(body_["occurrences"], {});  // For its reports.
     return !need_.filter.is_invalid();
   }
 

@@ -155,7 +155,7 @@ const Output* read_output(const Entry& entry, const Origin& origin, Editing& edi
   if (const Value& mapping = entry.value["mapping"]; mapping.items().size() >= 2) {
     value = Value::call(unbound::kGetAttribute, mapping.items()).at(mapping.span());
   } else if (!value.is_set() && entry.value.is_map() && !entry.value["value"].is_set()) {
-    if (reader.strict()) {
+    if (reader.scope.version >= Dialect::k13) {
       editing.diags.report(kOutputWithoutValue, origin.span, entry.name()).help("add 'value: ...'");
     } else {
       reader.require(entry.value, "value", {"an output"}, origin.span);

@@ -170,6 +170,11 @@ void check_wanted_capability(const Need& need, Diagnostics& diags) {
   if (need.node_type == nullptr || need.node_type->is_invalid || wanted == nullptr) return;
   const CapabilityDef* offered = choose_capability(need, *need.node_type);
   if (offered != nullptr && offered->type->is(*wanted)) return;
+  // The target may be of a derived type, which narrows one of these capabilities.
+  const auto may_narrow = [&](const CapabilityDef* each) {
+    return need.capability_type != nullptr && need.capability_type->is(*each->type);
+  };
+  if (std::ranges::any_of(need.node_type->capabilities, may_narrow)) return;
   diags
       .report(kTypeLacksCapability, need.span, need.name, need.node_type->name,
               need.capability.is_set() ? need.capability.symbol() : wanted->name)

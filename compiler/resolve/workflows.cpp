@@ -2,6 +2,7 @@
 
 #include "compiler/resolve/bind.h"
 #include "compiler/resolve/flows.h"
+#include "compiler/resolve/paths.h"
 #include "compiler/resolve/sections.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/activities.h"
@@ -9,6 +10,7 @@
 #include "compiler/types/conditions.h"
 #include "compiler/types/definitions.h"
 #include "compiler/types/grammar.h"
+#include "compiler/types/members.h"
 #include "compiler/types/operations.h"
 #include "compiler/types/type_builder.h"
 #include "compiler/value/lists.h"
@@ -37,6 +39,20 @@ void check_listed(const Value& name, const Value& section, Text noun, Diagnostic
       });
 }
 
+// The condition clauses of TOSCA 1.x, which join constraints on attributes.
+void check_assertions(const Value& clauses, const Reader& reader) {
+  if (reader.strict()) return;
+  for (const Entry& clause : named_items(clauses)) {
+    const Text key = clause.key.text();
+    if (key == "and" || key == "or" || key == "not" || key == "assert") {
+      check_assertions(clause.value, reader);
+      continue;
+    }
+    for (const Entry& constraint : named_items(clause.value))
+      read_constraint(constraint, Value::call(kValueCall, {}), reader);
+  }
+}
+
 class WorkflowChecker {
  public:
   WorkflowChecker(const Value& workflows, Editing& editing)
@@ -49,8 +65,9 @@ class WorkflowChecker {
       read_definitions(inputs_, body["inputs"], Role::kInput, reader_);
     }
     for (const Value& precondition : body["preconditions"].items()) {
-      if (reader_.check(precondition, grammar::kPrecondition))
-        find_target(precondition, grammar::kPrecondition, precondition.span());
+      if (!reader_.check(precondition, grammar::kPrecondition)) continue;
+      find_target(precondition, grammar::kPrecondition, precondition.span());
+      check_assertions(precondition["condition"], reader_);
     }
     if (body["steps"].is_set() && body["implementation"].is_set()) {
       editing_.diags.report(kStepsAndImplementation, body["implementation"].span())
@@ -95,11 +112,7 @@ class WorkflowChecker {
         editing_.topology.edges_from(nodes.front()->id(), requirement.symbol());
     if (!edges.empty()) return &*edges;
     const Type& type = *nodes.front()->type;
-    if (type.requirements.find(requirement.symbol()) == nullptr) {
-      report_unknown_member(
-          type, "requirement", requirement, [&] { return type.requirements.names(); },
-          editing_.diags);
-    }
+    find_member(type, type.requirements, "requirement", requirement, editing_.diags);
     return nullptr;
   }
 
@@ -120,6 +133,7 @@ class WorkflowChecker {
           check_listed(name, steps, "step", editing_.diags);
       }
     }
+    check_assertions(step.value["filter"], reader_);
     if (!reader_.exact() || target == nullptr) return;
     for (const Value& clause : one_or_many(step.value["filter"])) check_condition(clause, target);
   }
@@ -145,16 +159,11 @@ class WorkflowChecker {
         Value::string(name.text().substr(std::min(dot + 1, name.text().size()))).at(name.span());
     const InterfaceDef* interface = find_interface(type, interface_name.symbol(), reader_);
     if (interface == nullptr) {
-      report_unknown_member(
-          type, "interface", interface_name, [&] { return type.interfaces.names(); },
-          editing_.diags);
-    } else if (const OperationDef* operation =
-                   interface->operations.find(operation_name.symbol())) {
+      if (!implements(target, interface_name, operation_name))
+        report_not_among(type, type.interfaces, "interface", interface_name, editing_.diags);
+    } else if (const OperationDef* operation = find_member(type, interface->operations, "operation",
+                                                           operation_name, editing_.diags)) {
       check_inputs(target, *interface, *operation, name, given);
-    } else {
-      report_unknown_member(
-          type, "operation", operation_name, [&] { return interface->operations.names(); },
-          editing_.diags);
     }
   }
 

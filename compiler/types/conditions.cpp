@@ -284,6 +284,7 @@ std::string describe_condition(const Value& condition) {
   if (function == "and") return fmt::format("{}", fmt::join(parts, " and "));
   if (function == "or") return fmt::format("({})", fmt::join(parts, " or "));
   if (function == kCandidateCall) {
+    if (parts.size() == 1) return fmt::format("has_capability({})", parts[0]);
     std::vector<Text> path;
     for (const Value& step : condition.arguments()) {
       if (!step.text().empty() && step.text() != kWantedCapability) path.push_back(step.text());

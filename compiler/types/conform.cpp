@@ -6,8 +6,10 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
+#include "compiler/types/call_syntax.h"
 #include "compiler/types/conditions.h"
 #include "compiler/types/function_types.h"
+#include "compiler/types/members.h"
 #include "compiler/types/scalars.h"
 #include "compiler/value/edit.h"
 #include "compiler/value/scalar.h"
@@ -44,6 +46,14 @@ bool can_be_secret(const Value& value) {
 
 const Schema* key_schema_of(const Schema& schema) {
   return schema.key != nullptr || schema.type == nullptr ? schema.key : schema.type->schema.key;
+}
+
+// No list equals a scalar, so the tools of TOSCA 1.x hold such `valid_values` against its entries.
+bool lists_entries(const Value& condition) {
+  const std::span<const Value> sides = condition.arguments();
+  return condition.function() == "valid_values" && sides.size() == 2 &&
+         sides[0].is_call(kValueCall) && sides[0].arguments().empty() && sides[1].is_list() &&
+         std::ranges::all_of(sides[1].items(), &Value::is_scalar);
 }
 
 class Walk {
@@ -177,10 +187,9 @@ class Walk {
     std::vector<Entry> fields;
     bool valid = true;
     for (const Entry& entry : map.entries()) {
-      const PropertyDef* def = type.properties.find(entry.name());
+      const PropertyDef* def =
+          find_member(type, type.properties, "property", entry.key, how_.diags);
       if (def == nullptr) {
-        report_unknown_member(
-            type, "property", entry.key, [&] { return type.properties.names(); }, how_.diags);
         valid = false;
       } else if (!entry.value.is_null() || how_.mode == Mode::kStrict) {
         const Subject field{"property", def->name, subject.secret || def->secret, true};
@@ -232,10 +241,15 @@ class Walk {
 
   bool satisfies(const Value& value, const Schema& schema, const Subject& subject) const {
     return std::ranges::all_of(schema.validations, [&](const Value& condition) {
-      const Value verdict = judge(condition, value, how_.diags);
-      if (!verdict.is(Kind::kBoolean) || verdict.is_true()) return !verdict.is_invalid();
-      report_constraint(condition, value.span(), subject, how_.diags);
-      return false;
+      const auto holds = [&](const Value& judged) {
+        const Value verdict = judge(condition, judged, how_.diags);
+        if (!verdict.is(Kind::kBoolean) || verdict.is_true()) return !verdict.is_invalid();
+        report_constraint(condition, judged.span(), subject, how_.diags);
+        return false;
+      };
+      return value.is_list() && how_.mode != Mode::kStrict && lists_entries(condition)
+                 ? std::ranges::all_of(value.items(), holds)
+                 : holds(value);
     });
   }
 

@@ -9,6 +9,7 @@
 #include "compiler/types/conform.h"
 #include "compiler/types/grammar.h"
 #include "compiler/types/type_builder.h"
+#include "compiler/value/edit.h"
 
 namespace mantus::tosca {
 namespace {
@@ -27,6 +28,8 @@ constexpr Warning<Symbol> kUntypedDefault{
     "bent-value", "the default of '{}' is no string, so its type is not checked"};
 constexpr Warning<> kAnyType{"bent-value",
                              "'any' is no type of TOSCA, so the value is not checked"};
+constexpr Warning<> kRequiredAttribute{"bent-value",
+                                       "'required' means nothing for an attribute, and is ignored"};
 constexpr Error<std::string_view> kBadSchema{"bad-schema", "{}"};
 
 const Grammar& grammar_of(Role role) {
@@ -118,6 +121,11 @@ void check_default(PropertyDef& def, Role role, const Reader& reader) {
 void read_long_form(PropertyDef& def, const Value& body, const PropertyDef* inherited, Role role,
                     const Reader& reader) {
   const Grammar& grammar = grammar_of(role);
+  if (role == Role::kAttribute && !reader.strict() && body["required"].is_set()) {
+    reader.diags.report(kRequiredAttribute, body["required"].span()).help("remove it");
+    read_long_form(def, without_key(body, Symbol("required")), inherited, role, reader);
+    return;
+  }
   if (!reader.check(body, grammar)) return;
   if (inherited == nullptr && role < Role::kParameter)
     reader.require(body, "type", grammar, def.span);
@@ -134,8 +142,10 @@ void read_long_form(PropertyDef& def, const Value& body, const PropertyDef* inhe
         .help("give it a default instead");
   }
   set_default(def, either_key(body, "value", "default"), reader);
-  def.fixed =
-      def.fixed || (body["value"].is_present() && (reader.strict() || role != Role::kProperty));
+  // Before TOSCA 1.3 gave a refinement's `value` its meaning, files used it for a default.
+  const bool is_final = reader.strict() || role != Role::kProperty ||
+                        (inherited != nullptr && reader.scope.version == Dialect::k13);
+  def.fixed = def.fixed || (is_final && body["value"].is_present());
 }
 
 }  // namespace
@@ -241,7 +251,7 @@ const PropertyDef& read_definition(const Entry& entry, const PropertyDef* inheri
     read_long_form(def, body, inherited, role, reader);
   }
   const bool sets_value = is_value || either_key(body, "value", "default").is_set();
-  if (inherited != nullptr && inherited->fixed && sets_value && reader.strict() &&
+  if (inherited != nullptr && inherited->fixed && sets_value &&
       (role == Role::kProperty || reader.exact()) &&
       def.default_value != inherited->default_value) {
     reader.diags.report(kForbiddenRefinement, def.span, def.name, "change its fixed value")

@@ -124,8 +124,10 @@ inline constexpr Grammar kSchema{"a schema", kSchemaKeys, &kDescribed};
 inline constexpr Keyname kAttributeKeys[] = {{"default"}, {"status", kText}};
 inline constexpr Grammar kAttribute{"an attribute definition", kAttributeKeys, &kSchema};
 
-inline constexpr Keyname kPropertyKeys[] = {
-    {"required", kBoolean}, {"value"}, {"external-schema", kText, k12, k13}};
+inline constexpr Keyname kPropertyKeys[] = {{"required", kBoolean},
+                                            {"value"},
+                                            {"external-schema", kText, k12, k13},
+                                            {"schema", kText, k12, k13}};
 inline constexpr Grammar kProperty{"a property definition", kPropertyKeys, &kAttribute};
 
 inline constexpr Keyname kParameterKeys[] = {{"mapping", kAny, k20}};

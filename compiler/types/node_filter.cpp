@@ -4,6 +4,7 @@
 #include "compiler/types/conditions.h"
 #include "compiler/types/grammar.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/lists.h"
 
 namespace mantus::tosca {
 namespace {
@@ -23,8 +24,7 @@ Value read_property_filters(Symbol capability, const Value& section, const Reade
   Value filter;
   for (const Entry& property : checked_items(section, "properties", reader)) {
     const Value subject = candidate(capability, {&property.key, 1}, property.key.span());
-    const Value& body = property.value;
-    for (const Value& clauses : body.is_list() ? body.items() : std::span(&body, 1)) {
+    for (const Value& clauses : one_or_many(property.value)) {
       if (!clauses.is_map() || spells_call(clauses, reader)) {
         const Entry equal(Value::string("equal").at(property.key.span()), clauses);
         filter = both_filters(filter, read_constraint(equal, subject, reader));
@@ -36,6 +36,16 @@ Value read_property_filters(Symbol capability, const Value& section, const Reade
     }
   }
   return filter;
+}
+
+// Without properties, it only asks that the capability be there.
+Value read_capability_filter(const Entry& capability, const Reader& reader) {
+  reader.check(capability.value, grammar::kCapabilityFilter);
+  const Type* type = reader.scope.find(TypeKind::kCapability, capability.name());
+  const Symbol name = type != nullptr ? type->identity : capability.name();
+  const Value& properties = capability.value["properties"];
+  return properties.is_set() ? read_property_filters(name, properties, reader)
+                             : candidate(name, {}, capability.key.span());
 }
 
 // A read that starts at the candidate becomes a `candidate` call. Any other stays as it is.
@@ -86,13 +96,11 @@ Value read_node_filter(const Value& body, FilterOf owner, const Reader& reader) 
   }
   reader.check(body, grammar::kNodeFilter);
   Value filter = read_property_filters({}, body["properties"], reader);
-  for (const Entry& capability : checked_items(body["capabilities"], "capabilities", reader)) {
-    reader.check(capability.value, grammar::kCapabilityFilter);
-    const Type* type = reader.scope.find(TypeKind::kCapability, capability.name());
-    const Symbol name = type != nullptr ? type->identity : capability.name();
-    filter =
-        both_filters(filter, read_property_filters(name, capability.value["properties"], reader));
-  }
+  const Value capabilities = map_children(body["capabilities"], [](const Value& item) {
+    return item.is_string() ? Value::map({{item, Value::map({})}}).at(item.span()) : item;
+  });
+  for (const Entry& capability : checked_items(capabilities, "capabilities", reader))
+    filter = both_filters(filter, read_capability_filter(capability, reader));
   return filter;
 }
 

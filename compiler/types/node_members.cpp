@@ -4,6 +4,7 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/definitions.h"
 #include "compiler/types/grammar.h"
+#include "compiler/types/members.h"
 #include "compiler/types/node_filter.h"
 #include "compiler/types/operations.h"
 #include "compiler/types/type_body.h"
@@ -47,8 +48,7 @@ void refine_values(Table<PropertyDef>& properties, Table<PropertyDef>& attribute
     for (const Entry& entry : body[section].entries()) {
       const PropertyDef* inherited = table.find(entry.name());
       if (inherited == nullptr && reader.exact() && properties.find(entry.name()) == nullptr) {
-        report_unknown_member(
-            type, noun, entry.key, [&] { return table.names(); }, reader.diags);
+        report_not_among(type, table, noun, entry.key, reader.diags);
       } else {
         table.put(&read_definition(entry, inherited, role, reader));
       }
@@ -75,9 +75,8 @@ const Type* read_relationship(const Value& body, const Type* inherited, const Re
   TypeSlot& refined = builder.keep(TypeSlot{builder.complete(*type), TypeSlot::State::kComplete});
   refine_values(refined.properties, refined.attributes, *type, body, reader);
   for (const Entry& entry : body["interfaces"].entries()) {
-    if (!reader.exact() || refined.interfaces.find(entry.name()) != nullptr) continue;
-    report_unknown_member(
-        *type, "interface", entry.key, [&] { return refined.interfaces.names(); }, reader.diags);
+    if (reader.exact())
+      find_member(*type, refined.interfaces, "interface", entry.key, reader.diags);
   }
   read_interface_definitions(refined, body["interfaces"], reader);
   return &refined;

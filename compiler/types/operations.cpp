@@ -7,6 +7,7 @@
 #include "compiler/types/conform.h"
 #include "compiler/types/definitions.h"
 #include "compiler/types/grammar.h"
+#include "compiler/types/members.h"
 #include "compiler/types/type_builder.h"
 #include "compiler/value/edit.h"
 
@@ -66,8 +67,7 @@ void refine_operations(Table<OperationDef>& table, std::span<const Entry> entrie
   for (const Entry& entry : entries) {
     const OperationDef* inherited = table.find(entry.name());
     if (inherited == nullptr && closed_by != nullptr) {
-      report_unknown_member(
-          *closed_by, "operation", entry.key, [&] { return table.names(); }, reader.diags);
+      report_not_among(*closed_by, table, "operation", entry.key, reader.diags);
     }
     OperationDef& def =
         reader.scope.builder->keep(inherited != nullptr ? *inherited : OperationDef{});

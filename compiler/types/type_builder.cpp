@@ -138,6 +138,9 @@ const Type* TypeBuilder::excused_fault(const Type& type) {
 }
 
 const Type* TypeBuilder::primitive(Symbol name, const FileScope& scope) {
+  if (constexpr std::string_view kQualifier = "tosca:";
+      name.text().starts_with(kQualifier) && scope.version != Dialect::k20)
+    name = Symbol(name.text().substr(kQualifier.size()));
   const PrimitiveName* row = std::ranges::find(kPrimitives, name.text(), &PrimitiveName::name);
   if (row == std::end(kPrimitives) || !is_known_in(*row, scope)) return nullptr;
   const auto made = std::ranges::find(primitives_, name, &Type::name);

@@ -66,6 +66,26 @@ class Packages(Case):
         self.refuses(self.zip({"app.yaml": named.replace("1_3", "1_0")}), "[bad-csar]")
         self.refuses(self.zip({"a.yaml": named, "b.yaml": named}), "[bad-csar]")
 
+    def test_the_attributes_that_macos_packs_are_no_root_file(self):
+        self.mantus("check", self.tar({"app.yaml": TYPES, "._app.yaml": "\0"}))
+
+    def test_the_meta_file_of_2_0_may_leave_the_entry_to_the_root_file(self):
+        files = {"app.yaml": "tosca_definitions_version: tosca_2_0\n"}
+        self.mantus("check", self.zip({**files, "TOSCA.meta": "CSAR-Version: 2.0\n"}))
+        self.refuses(self.zip({**files, "TOSCA.meta": "CSAR-Version: 1.1\n"}), "[bad-csar]")
+
+    def test_two_meta_files_have_to_agree(self):
+        self.mantus("check", self.zip({**PACKAGE, "TOSCA.meta": META}))
+        other = META.replace("main", "größen")
+        self.refuses(self.zip({**PACKAGE, "TOSCA.meta": other}), "[bad-csar]")
+
+    def test_a_list_of_other_definitions_has_quotes_and_further_lines(self):
+        meta = META + 'Other-Definitions: a.yaml\n "b c.yaml"\n\nOwner: shop\n'
+        files = {**PACKAGE, "TOSCA-Metadata/TOSCA.meta": meta.replace("\n", "\r\n")}
+        files["a.yaml"] = TYPES
+        self.refuses(self.zip(files), "holds no 'b c.yaml'")
+        self.mantus("check", self.zip({**files, "b c.yaml": TYPES}))
+
     def test_what_it_names_has_to_be_in_it(self):
         for missing, code in (("Scripts/create.sh", "[missing-artifact]"),
                               ("Definitions/main.yaml", "[bad-csar]")):
