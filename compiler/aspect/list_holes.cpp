@@ -7,10 +7,6 @@
 namespace mantus {
 namespace {
 
-bool is_hole(const Value& value) {
-  return value.entries().size() == 1 && value[tml::kSelCur].is_set();
-}
-
 bool holds_hole(const Value& value) {
   return is_hole(value) || std::ranges::any_of(value.items(), holds_hole) ||
          std::ranges::any_of(value.entries(), holds_hole, &Entry::value);
@@ -52,6 +48,10 @@ const PropertyDef* definition_in(const Type* type, Symbol capability, Symbol pro
 }
 
 }  // namespace
+
+bool is_hole(const Value& value) {
+  return value.entries().size() == 1 && value[tml::kSelCur].is_set();
+}
 
 std::set<Span> find_list_holes(const Action& action, const Type* type, const TypeScope& types) {
   std::set<Span> lists;

@@ -1,10 +1,10 @@
 #include "compiler/aspect/read.h"
-#include "compiler/aspect/functions.h"
 
 #include <algorithm>
 #include <array>
 #include <range/v3/view/reverse.hpp>
 
+#include "compiler/aspect/functions.h"
 #include "compiler/aspect/read_actions.h"
 #include "compiler/aspect/sources.h"
 #include "compiler/aspect/syntax.h"

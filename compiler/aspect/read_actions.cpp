@@ -185,17 +185,13 @@ class ActionReader {
       return;
     }
     const Value& properties = action.written[tml::kProperties];
-    if (is_native || type->is_invalid || is_hole(properties)) return;
+    if (is_native || type->is_invalid || is_hole(properties) || read_of_input(properties, aspect_))
+      return;
     for (const Entry& property : properties.entries()) {
       if (type->properties.find(property.name()) != nullptr) continue;
       diags_.report(kUnknownProperty, property.key.span(), type->name, property.name())
           .suggest(property.key.text(), [&] { return type->properties.names(); });
     }
-  }
-
-  bool is_hole(const Value& value) const {
-    return (value.entries().size() == 1 && value[tml::kSelCur].is_set()) ||
-           read_of_input(value, aspect_);
   }
 
   Expression compile_hole(const Value& value, const Declarations& names) {

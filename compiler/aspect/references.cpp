@@ -4,6 +4,7 @@
 
 #include "compiler/aspect/keys.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -17,7 +18,7 @@ bool is_created(std::string_view text, std::span<const Creator> creators) {
 }
 
 void add_names(const Value& given, std::vector<Symbol>& names) {
-  for (const Value& each : given.is_list() ? given.items() : std::span(&given, 1)) {
+  for (const Value& each : one_or_many(given)) {
     if (each.is_string()) names.push_back(each.symbol());
   }
 }

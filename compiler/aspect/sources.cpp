@@ -21,6 +21,8 @@ constexpr Error<Symbol> kBadName{"bad-aspect-name", "'{}' cannot be an aspect's 
 constexpr Error<> kBadItem{"bad-aspect-item",
                            "an item of this list has to name one aspect, with or without inputs"};
 constexpr Error<std::size_t> kTooDeep{"includes-too-deep", "aspects include others over {} deep"};
+constexpr Error<std::string> kForeignAspect{"path-outside-project",
+                                            "'{}' lies outside the project, and is no .tml file"};
 
 constexpr std::size_t kDeepestInclude = 100;
 
@@ -29,9 +31,6 @@ bool is_valid_name(std::string_view name) {
     return is_letter(c) || is_digit(c) || c == '_' || c == '-' || c == '.';
   });
 }
-
-constexpr Error<std::string> kForeignAspect{"path-outside-project",
-                                            "'{}' lies outside the project, and is no .tml file"};
 
 class SourceReader {
  public:

@@ -7,6 +7,7 @@
 #include "compiler/aspect/catalog.h"
 #include "compiler/driver/options.h"
 #include "compiler/driver/run.h"
+#include "compiler/project/overlay.h"
 #include "compiler/project/project.h"
 #include "compiler/value/edit.h"
 #include "compiler/yaml/fields.h"
@@ -38,21 +39,6 @@ std::optional<Halves> cut(std::string_view text, std::size_t at) {
 }
 
 std::optional<Halves> cut_assignment(std::string_view text) { return cut(text, text.find('=')); }
-
-// A later value takes the place of an earlier one whole, even when both are maps.
-Value overlay_entries(Value base, const Value& overlay) {
-  if (!base.is_set()) return overlay;
-  for (const Entry& entry : overlay.entries()) base = with_entry(base, entry);
-  return base;
-}
-
-// For a map of maps, such as each aspect's inputs.
-Value overlay_groups(Value base, const Value& overlay) {
-  for (const Entry& group : overlay.entries()) {
-    base = with_entry(base, {group.key, overlay_entries(base[group.name()], group.value)});
-  }
-  return base;
-}
 
 void add_aspect(Job& job, const Value& aspect) {
   if (std::ranges::count(job.aspects, aspect) == 0) job.aspects.push_back(aspect);

@@ -4,11 +4,13 @@
 
 #include "compiler/aspect/catalog.h"
 #include "compiler/aspect/sources.h"
+#include "compiler/project/overlay.h"
 #include "compiler/support/arena.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/value/edit.h"
-#include "compiler/woven/bundle.h"
+#include "compiler/value/stand_in.h"
+#include "compiler/woven/journal.h"
 
 namespace mantus {
 namespace {
@@ -81,12 +83,7 @@ bool reopen_woven(Job& job, Files& files, Diagnostics& diags) {
       job.aspects.push_back(
           Value::string(is_aspect_path(aspect) ? join_path(root, aspect) : aspect));
   }
-  Value settings = journal->settings;
-  for (const Entry& aspect : job.settings.entries()) {
-    for (const Entry& setting : aspect.value.entries())
-      settings = with_entry(settings, {aspect.key, with_entry(settings[aspect.name()], setting)});
-  }
-  job.settings = settings;
+  job.settings = overlay_groups(journal->settings, job.settings);
   for (const Entry& input : journal->inputs.entries()) {
     if (job.inputs.find(input.name()) == nullptr) job.inputs = with_entry(job.inputs, input);
   }
@@ -129,7 +126,7 @@ void take_out_aspects(Job& job, std::span<const std::string> names, Files& files
 void report_lost_secrets(const Compilation& compilation, Diagnostics& diags) {
   for (const TargetResult& result : compilation.results) {
     for (const OutputFile& file : result.files) {
-      if (file.text.find(kLeftOut) == std::string::npos) continue;
+      if (file.text.find(kStandInText) == std::string::npos) continue;
       diags.report(kSecretLost, {}, join_path(result.target.name.text(), file.path))
           .help("in the source, read the secret from a sensitive input, and weave again");
     }

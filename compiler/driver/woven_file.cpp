@@ -35,15 +35,20 @@ void add_url_imports(const Document& document, std::set<const Document*>& seen,
   for (const Document* imported : document.imports) add_url_imports(*imported, seen, paths_by_url);
 }
 
+// The tree of a GAML architecture is made by the loader.
+bool is_as_written(const Document& document) {
+  return document.root["tosca_definitions_version"].span().known();
+}
+
 class JournalMaker {
  public:
-  JournalMaker(Compilation& compilation, const Topology& topology, Embedder& embedder,
-               Diagnostics& diags)
+  JournalMaker(Compilation& compilation, const Topology& topology, Secrets& secrets,
+               Embedder& embedder, Diagnostics& diags)
       : compilation_(compilation),
         topology_(topology),
         files_(compilation.loader.files()),
         diags_(diags),
-        secrets_(topology, files_.sources()),
+        secrets_(secrets),
         embedder_(embedder),
         bundler_(journal_, secrets_, embedder, files_, diags) {}
 
@@ -53,6 +58,9 @@ class JournalMaker {
     std::set<const Document*> documents;
     std::vector<std::string> roots{source};
     add_local_imports(*compilation_.document, documents, roots);
+    for (const Document* document : documents) {
+      if (is_as_written(*document)) bundler_.reuse(document->path, document->root);
+    }
     journal_.source = bundler_.add(std::string(kSourceFolder), source, roots);
     for (const Document* document : documents) {
       if (bundler_.holds(document->path)) source_files.insert(document->path);
@@ -145,7 +153,7 @@ class JournalMaker {
   Files& files_;
   Diagnostics& diags_;
   Journal journal_;
-  Secrets secrets_;
+  Secrets& secrets_;
   Embedder& embedder_;
   Bundler bundler_;
   std::vector<const Document*> importers_;
@@ -166,9 +174,13 @@ std::string print_woven_file(Compilation& compilation, Diagnostics& diags) {
   Embedder embedder(compilation.loader.files(), std::move(folders));
   const Document& source = *compilation.document;
   std::set<std::string> source_files;
-  const Journal journal = JournalMaker(compilation, topology, embedder, diags).make(source_files);
+  // The journal comes first: it finds the secrets of the parts that the body passes through.
+  Secrets secrets(topology, compilation.loader.files().sources());
+  const Journal journal =
+      JournalMaker(compilation, topology, secrets, embedder, diags).make(source_files);
   return print_woven(
-      woven_body(topology, source, source_files, compilation.loader, embedder, diags), journal);
+      woven_body(topology, source, source_files, secrets, compilation.loader, embedder, diags),
+      journal);
 }
 
 }  // namespace mantus

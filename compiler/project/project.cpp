@@ -4,11 +4,11 @@
 
 #include "compiler/aspect/catalog.h"
 #include "compiler/aspect/sources.h"
+#include "compiler/project/overlay.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/support/real_path.h"
 #include "compiler/support/text.h"
-#include "compiler/value/edit.h"
 #include "compiler/yaml/fields.h"
 #include "compiler/yaml/read.h"
 
@@ -121,9 +121,8 @@ class ProjectReader {
             ? Value::string(existing_path(written, "an aspect")).at(written.span())
             : written);
     const Value name = Value::string(aspect_name_of(written.text())).at(written.span());
-    Value inputs = layer.settings[name.symbol()];
-    for (const Entry& input : given.entries()) inputs = with_entry(inputs, input);
-    if (inputs.is_set()) layer.settings = with_entry(layer.settings, {name, inputs});
+    if (!given.entries().empty())
+      layer.settings = overlay_groups(layer.settings, Value::map({{name, given}}));
   }
 
   Value read_limits(const Value& limits) {

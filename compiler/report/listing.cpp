@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
+#include "compiler/aspect/inputs.h"
 #include "compiler/aspect/sources.h"
 #include "compiler/lower/target.h"
 #include "compiler/model/types.h"
@@ -28,10 +31,8 @@ Value item(Text name, Text description, std::initializer_list<Entry> more = {}) 
 
 Value name_of(const Type* type) { return type != nullptr ? Value::string(type->name) : Value(); }
 
-Value listed_input(const Entry& input) {
+Value listed_input(const Entry& input, bool secret) {
   const Value& def = input.value;
-  const bool secret =
-      looks_secret(input.key.text()) || def["metadata"]["sensitive"].text() == "true";
   const bool required = !def["default"].is_set() && def["required"].text() != "false";
   return item(input.key.text(), def["description"].text(),
               {{"type", def["type"]},
@@ -68,6 +69,11 @@ std::string as_heading(Text key) {
 }  // namespace
 
 Value listed(const AspectSource& aspect) {
+  const std::vector<Symbol> sensitive = sensitive_inputs(aspect.root);
+  const auto input = [&](const Entry& entry) {
+    return listed_input(
+        entry, std::ranges::count(sensitive, entry.name()) != 0 || looks_secret(entry.key.text()));
+  };
   const auto include = [](const AspectSource::Include& other) {
     return item(other.aspect.text(), "");
   };
@@ -82,7 +88,7 @@ Value listed(const AspectSource& aspect) {
   };
   return item(aspect.name.text(), aspect.root["description"].text(),
               {{"file", Value::string(aspect.path)},
-               {"inputs", list_from(aspect.root["inputs"].entries(), listed_input)},
+               {"inputs", list_from(aspect.root["inputs"].entries(), input)},
                {"includes", list_from(aspect.includes, include)},
                {"actions", list_from(aspect.root["actions"].entries(), action)},
                {"checks", list_from(aspect.root["checks"].entries(), check)}});

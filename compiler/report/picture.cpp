@@ -69,8 +69,7 @@ Picture make_picture(const Topology& topology, std::span<const Symbol> failed_no
       picture.boxes[box_of[node->index]].failed = true;
   }
   for (const Edge* edge : sorted_edges(topology)) {
-    picture.arrows.push_back(
-        {edge, box_of[edge->from.index], box_of[edge->to.index], aspect_behind(edge->origin.via)});
+    picture.arrows.push_back({edge, box_of[edge->from.index], box_of[edge->to.index]});
     aspects.insert(edge->origin.causes().begin(), edge->origin.causes().end());
   }
   picture.aspects.assign(aspects.begin(), aspects.end());

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -28,7 +27,6 @@ struct Picture {
     const Edge* edge = nullptr;
     std::size_t from = 0;
     std::size_t to = 0;
-    Symbol aspect;
   };
 
   std::vector<Box> boxes;       ///< In the order of `sorted_nodes`.

@@ -20,6 +20,7 @@
 #include "compiler/types/conditions.h"
 #include "compiler/types/definitions.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/stand_in.h"
 
 namespace mantus::tosca {
 namespace {
@@ -162,7 +163,7 @@ class Checker {
     const bool has_unit = value.is(Value::Kind::kQuantity) || value.is(Value::Kind::kVersion);
     if (input != nullptr && has_unit && written.arguments().size() == 1)
       input->value = value.at(input->value.span());
-    if (options_.strict && !value.is_symbolic() && !value.is_invalid())
+    if (options_.strict && !value.is_symbolic() && !value.is_invalid() && !is_stand_in(value))
       check_conditions(entity, *def, value);
   }
 

@@ -1,6 +1,7 @@
 #include "compiler/yaml/read.h"
 #include "compiler/aspect/catalog.h"
 #include "compiler/aspect/sources.h"
+#include "compiler/project/overlay.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/testing/test_case.h"
@@ -102,8 +103,7 @@ std::vector<TestCase> read_test_cases(const std::string& path,
   if (cases.empty()) tests.push_back(read_case(path, root, path, diags));
   for (const Entry& each : cases) {
     expect_keys(each.value, std::span(kKeys).subspan(1), "a case", diags);
-    Value body = root;
-    for (const Entry& entry : each.value.entries()) body = with_entry(body, entry);
+    const Value body = overlay_entries(root, each.value);
     tests.push_back(
         read_case(fmt::format("{}: {}", path, each.name()), body.at(each.key.span()), path, diags));
   }

@@ -14,6 +14,7 @@
 #include "compiler/value/edit.h"
 #include "compiler/value/scalar.h"
 #include "compiler/value/secret_entry.h"
+#include "compiler/value/stand_in.h"
 
 namespace mantus::tosca {
 namespace {
@@ -240,6 +241,7 @@ class Walk {
   }
 
   bool satisfies(const Value& value, const Schema& schema, const Subject& subject) const {
+    if (schema.validations.empty() || is_stand_in(value)) return true;
     return std::ranges::all_of(schema.validations, [&](const Value& condition) {
       const auto holds = [&](const Value& judged) {
         const Value verdict = judge(condition, judged, how_.diags);

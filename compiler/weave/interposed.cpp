@@ -6,6 +6,7 @@
 #include "compiler/fuse/values.h"
 #include "compiler/imply/infrastructure.h"
 #include "compiler/model/calls.h"
+#include "compiler/model/vocabulary.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/weave/effects.h"
 
@@ -25,6 +26,19 @@ struct LostEdge {
 bool is_read_of(const Value& call, const Node& node) {
   return (call.is_call(calls::kGetProperty) || call.is_call(calls::kGetAttribute)) &&
          node.name == call.arguments()[0].text();
+}
+
+// Every endpoint has `protocol: tcp` and `secure: false` from the standard, which say nothing of a
+// node.
+bool is_left_to_the_standard(const Node& node, Symbol capability, Symbol property) {
+  const CapabilityDef* offered = node.type->capabilities.find(capability);
+  const Type* type = offered != nullptr ? offered->type : nullptr;
+  while (type != nullptr && type->identity != types::kEndpoint) type = type->parent;
+  const PropertyDef* standard = type != nullptr ? type->properties.find(property) : nullptr;
+  const Assignment* given = node.assignment(capability, property);
+  return standard != nullptr && standard->default_value.is_present() &&
+         standard == node.definition(capability, property) &&
+         (given == nullptr || given->is_default);
 }
 
 // One anchor, with all the edges that it has or had.
@@ -81,7 +95,7 @@ class Follower {
     const bool has_it = between.get(moved.capability, member).is_present() ||
                         (call.is_call(calls::kGetAttribute) &&
                          between.attribute_definition(moved.capability, member) != nullptr);
-    if (!has_it) return call;
+    if (!has_it || is_left_to_the_standard(between, moved.capability, member)) return call;
     std::vector<Value> arguments(call.arguments().begin(), call.arguments().end());
     arguments[0] = Value::string(between.name).at(arguments[0].span());
     arguments[1] = Value::string(moved.capability);

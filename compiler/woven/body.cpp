@@ -31,14 +31,14 @@ std::vector<const Named*> by_name(const ByName<Named>& all) {
 class BodyWriter {
  public:
   BodyWriter(const Topology& topology, const Document& source,
-             const std::set<std::string>& source_files, Loader& loader, Embedder& embedder,
-             Diagnostics& diags)
+             const std::set<std::string>& source_files, const Secrets& secrets, Loader& loader,
+             Embedder& embedder, Diagnostics& diags)
       : topology_(topology),
         source_(source),
         source_files_(source_files),
         sources_(loader.files().sources()),
         diags_(diags),
-        spelling_(source, diags),
+        spelling_(source, secrets, diags),
         types_(spelling_, loader.common_types(diags), sources_),
         passages_(topology, spelling_, types_, diags),
         scripts_{[this](const Artifact& file) { return path_in_source(file); },
@@ -260,9 +260,9 @@ class BodyWriter {
 }  // namespace
 
 Value woven_body(const Topology& topology, const Document& source,
-                 const std::set<std::string>& source_files, Loader& loader, Embedder& embedder,
-                 Diagnostics& diags) {
-  return BodyWriter(topology, source, source_files, loader, embedder, diags).write();
+                 const std::set<std::string>& source_files, const Secrets& secrets, Loader& loader,
+                 Embedder& embedder, Diagnostics& diags) {
+  return BodyWriter(topology, source, source_files, secrets, loader, embedder, diags).write();
 }
 
 }  // namespace mantus

@@ -70,13 +70,15 @@ void Bundler::add_document(const std::string& path) {
   if (found_.contains(path)) return;
   Diagnostics unused;  // What is wrong with a file that counts has been reported.
   const SourceFile* file = files_.read_text(path, {}, unused);
-  const std::optional<YamlDocument> document =
-      file != nullptr ? parse_yaml(*file, unused) : std::nullopt;
-  if (!document) return;
+  if (file == nullptr) return;
+  const auto [known, is_new] = parsed_.try_emplace(path);
+  if (is_new) known->second = parse_yaml(*file, unused).value_or(YamlDocument()).root;
+  const Value& root = known->second;
+  if (!root.is_set()) return;
   // Printing it anew also drops its comments, which may repeat the secret.
-  const std::optional<Value> scrubbed = without_secrets(document->root, *file, secrets_);
+  const std::optional<Value> scrubbed = without_secrets(root, secrets_);
   found_.emplace(path, scrubbed ? arena_text(print_yaml(*scrubbed)) : file->text);
-  add_named_files(document->root, folder_of(path), {});
+  add_named_files(root, folder_of(path), {});
 }
 
 void Bundler::add_named_files(const Value& tree, std::string_view folder, Symbol section) {

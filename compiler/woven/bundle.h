@@ -13,8 +13,7 @@ class Embedder;
 
 class Bundler {
  public:
-  Bundler(Journal& journal, const Secrets& secrets, Embedder& embedder, Files& files,
-          Diagnostics& diags)
+  Bundler(Journal& journal, Secrets& secrets, Embedder& embedder, Files& files, Diagnostics& diags)
       : journal_(journal), secrets_(secrets), embedder_(embedder), files_(files), diags_(diags) {}
 
   /// Puts the YAML files `roots` under `folder` of the journal, with all that they import, include
@@ -23,6 +22,9 @@ class Bundler {
   /// `anchor`.
   std::string add(const std::string& folder, const std::string& anchor,
                   const std::vector<std::string>& roots);
+
+  /// Saves parsing the file at `path` again. `root` has to be its tree as it is written.
+  void reuse(const std::string& path, const Value& root) { parsed_[path] = root; }
 
   /// Whether the last `add` took in the file at `path`.
   bool holds(const std::string& path) const { return found_.contains(path); }
@@ -34,11 +36,12 @@ class Bundler {
   void add_named_file(const Value& name, std::string_view folder, Symbol section);
 
   Journal& journal_;
-  const Secrets& secrets_;
+  Secrets& secrets_;
   Embedder& embedder_;
   Files& files_;
   Diagnostics& diags_;
   std::map<std::string, std::string_view> found_;
+  std::map<std::string, Value> parsed_;
 };
 
 }  // namespace mantus

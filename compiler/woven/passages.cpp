@@ -145,9 +145,12 @@ Value Passages::signature(const Value& written) {
 Value Passages::functions() {
   MapBuilder out;
   for (const auto& [name, definition] : spelling_.functions()) {
-    out.value_of(name, with_changed(definition, "signatures", [this](const Value& list) {
-                   return map_children(list, [this](const Value& each) { return signature(each); });
-                 }));
+    out.value_of(name, with_changed(spelling_.without_secrets(definition), "signatures",
+                                    [this](const Value& list) {
+                                      return map_children(list, [this](const Value& each) {
+                                        return signature(each);
+                                      });
+                                    }));
   }
   return out.build();
 }

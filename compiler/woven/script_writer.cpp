@@ -4,12 +4,17 @@
 #include <map>
 
 #include "compiler/boot/embedding.h"
+#include "compiler/boot/shell.h"
+#include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/value/edit.h"
 #include "compiler/woven/type_writer.h"
 
 namespace mantus {
 namespace {
+
+constexpr Warning<Symbol> kAdviceLeftOut{"woven-part-left-out",
+                                         "the advice of '{}' is only in the woven file's journal"};
 
 std::string text_of(const Artifact& script, ScriptWriter& writer) {
   std::string text(script.path.empty()
@@ -37,7 +42,8 @@ Value definition_of(const Artifact& artifact, ScriptWriter& writer) {
         writer.repository_names.try_emplace(artifact.repository_url, next).first->second.text());
   }
   return out.section("deploy_path", writer.write_value(artifact.deploy_path))
-      .section("properties", writer.write_value(artifact.properties))
+      .section("properties",
+               writer.write_value(writer.spelling.without_secrets(artifact.properties)))
       .build();
 }
 
@@ -52,13 +58,17 @@ Value mention_of(const Artifact& artifact, ScriptWriter& writer) {
                                     : writer.write_value(file_of(artifact, writer));
 }
 
-Value implementation_of(const Implementation& implementation, ScriptWriter& writer) {
-  const Artifact& primary = implementation.primary;
+Value script_of(const Artifact& primary, ScriptWriter& writer) {
   const bool stays_a_file = primary.path.empty() || !writer.path_in_source(primary).empty() ||
                             !primary.path.ends_with(".sh") ||
                             !writer.embedder.files().is_file(primary.path);
-  const Value script = stays_a_file ? mention_of(primary, writer)
-                                    : writer.write_value(Value::string(text_of(primary, writer)));
+  return stays_a_file ? mention_of(primary, writer)
+                      : writer.write_value(Value::string(text_of(primary, writer)));
+}
+
+// `script` takes the place of its primary file.
+Value implementation_of(const Implementation& implementation, const Value& script,
+                        ScriptWriter& writer) {
   std::vector<Value> dependencies;
   for (const Artifact& each : implementation.dependencies)
     dependencies.push_back(mention_of(each, writer));
@@ -72,34 +82,67 @@ Value implementation_of(const Implementation& implementation, ScriptWriter& writ
   return whole.entries().size() == 1 && !script.is_map() ? script : whole;
 }
 
-Value chain(const std::vector<const Operation*>& parts, ScriptWriter& writer) {
+// Adds a part's inputs to `all`. One whose name is taken by another value gets a new name. Gives
+// the words that hand those to the part under their own names.
+std::string add_inputs(const Operation& part, Value& all, ScriptWriter& writer) {
+  std::string words;
+  for (const Entry& input : part.inputs.entries()) {
+    const Value value = writer.write_value(input.value);
+    if (!value.is_set()) continue;
+    if (const Value& taken = all[input.name()]; !taken.is_set() || taken == value) {
+      all = with_entry(all, {input.key, value});
+      continue;
+    }
+    const std::string other = fmt::format("MANTUS_INPUT_{}", all.entries().size());
+    all = with_entry(all, {other, value});
+    words += fmt::format("{}=\"${}\" ", shell_word(input.key.text()), other);
+  }
+  return words.empty() ? words : "env " + words;
+}
+
+Value chain(const std::vector<const Operation*>& parts, Value& inputs, ScriptWriter& writer) {
   std::string script =
       "#!/bin/sh\nset -e\npart=$(mktemp)\ntrap 'rm -f \"$part\"' EXIT\nchmod +x \"$part\"\n";
   for (const Operation* part : parts) {
     const std::string text = text_of(part->implementation.primary, writer);
     std::string end = "END";
     while (text.find(end) != std::string::npos) end += "_OF_PART";
-    script += fmt::format("cat > \"$part\" <<'{0}'\n{1}{0}\n\"$part\"\n", end, text);
+    script += fmt::format("cat > \"$part\" <<'{0}'\n{1}{0}\n{2}\"$part\"\n", end, text,
+                          add_inputs(*part, inputs, writer));
   }
   return Value::string(script);
 }
 
+// A shell can run neither a file that is elsewhere, nor one that needs a tool such as Ansible.
+bool can_be_chained(const Artifact& file, ScriptWriter& writer) {
+  if (file.path.empty()) return file.file.text().find('\n') != std::string_view::npos;
+  const std::string_view name = file_name_of(file.path);
+  return name.ends_with(".sh") || name.ends_with(".bash") || name.find('.') == name.npos ||
+         text_of(file, writer).starts_with("#!");
+}
+
 Value operation_of(std::vector<const Operation*> parts, ScriptWriter& writer) {
   std::ranges::stable_sort(parts, {}, &Operation::when);
+  const auto own = std::ranges::find(parts, Operation::When::kItself, &Operation::when);
+  const Operation& main = own != parts.end() ? **own : *parts.front();
+  const auto fits = [&](const Operation* part) {
+    return can_be_chained(part->implementation.primary, writer);
+  };
+  if (parts.size() > 1 && !std::ranges::all_of(parts, fits)) {
+    writer.diags.report(kAdviceLeftOut, main.implementation.primary.span, main.name)
+        .help("other tools run only this part, since a shell script cannot hold them all");
+    parts = {&main};
+  }
   Value inputs;
   Value outputs;
   for (const Operation* part : parts) {
-    for (const Entry& input : part->inputs.entries()) {
-      const Value value = writer.write_value(input.value);
-      if (value.is_set()) inputs = with_entry(inputs, {input.key, value});
-    }
     if (part->outputs.is_set()) outputs = part->outputs;
   }
-  const Value implementation = parts.size() == 1
-                                   ? implementation_of(parts.front()->implementation, writer)
-                                   : chain(parts, writer);
+  if (parts.size() == 1) add_inputs(main, inputs, writer);
+  const Value script = parts.size() == 1 ? script_of(main.implementation.primary, writer)
+                                         : chain(parts, inputs, writer);
   return MapBuilder()
-      .section("implementation", implementation)
+      .section("implementation", implementation_of(main.implementation, script, writer))
       .section("inputs", inputs)
       .section("outputs", outputs)
       .build();

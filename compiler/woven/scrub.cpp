@@ -9,6 +9,7 @@
 #include "compiler/value/edit.h"
 #include "compiler/value/secret.h"
 #include "compiler/value/secret_entry.h"
+#include "compiler/value/stand_in.h"
 
 namespace mantus {
 namespace {
@@ -18,12 +19,13 @@ const Symbol kProperties{"properties"};
 const Symbol kDefault{"default"};
 const Symbol kValue{"value"};
 const Symbol kRequired{"required"};
+const Symbol kAttributes{"attributes"};
+const Symbol kCredential{"credential"};
+const Symbol kMetadata{"metadata"};
+const Symbol kEqual{"equal"};
+const Symbol kAnchors{"dsl_definitions"};
 const Symbol kActions{"actions"};
 const Symbol kArguments{"args"};
-
-Value stand_in_for(const Value& secret) {
-  return secret.is_number() ? Value::integer(0) : Value::scalar(Value::Kind::kString, kLeftOut);
-}
 
 bool is_constant(const Value& value) {
   return value.is_scalar() || (value.is_list() && std::ranges::all_of(value.items(), is_constant));
@@ -40,20 +42,49 @@ bool is_written_text(const Value& value) {
   return (function == "concat" || function == "join") && is_constant(call.value);
 }
 
+bool opens_values(Symbol key) {
+  return key == kProperties || key == kInputs || key == kAttributes || key == kCredential;
+}
+
+// The text that an assignment, a definition or a filter gives for a secret, or null. A function
+// counts as a whole, so that what takes its place is still a text.
+const Value* named_secret(const Entry& entry, const Value& map) {
+  if (!holds_secret(entry, map) &&
+      !equal_ignoring_case(entry.value[kMetadata]["sensitive"].text(), "true"))
+    return nullptr;
+  const Value* written = &entry.value;
+  for (const Symbol key : {kEqual, kValue, kDefault}) {
+    if (entry.value[key].is_set()) written = &entry.value[key];
+  }
+  return is_written_text(*written) && written->span().known() ? written : nullptr;
+}
+
+bool names_secret(const Value& tree) {
+  return std::ranges::any_of(tree.items(), names_secret) ||
+         std::ranges::any_of(tree.entries(), [&](const Entry& entry) {
+           return named_secret(entry, tree) != nullptr || names_secret(entry.value);
+         });
+}
+
 class Scrubber {
  public:
-  Scrubber(const SourceFile& file, const Secrets& secrets) : file_(file), secrets_(secrets) {}
+  explicit Scrubber(Secrets& secrets) : secrets_(secrets) {}
 
   std::optional<Value> scrub(Value root) {
     root = drop_defaults_of_added_inputs(drop_defaults(root));
     for (const std::string_view key : {"topology_template", "service_template"}) {
-      if (root[key].is_map()) root = with_entry(root, {key, drop_defaults(root[key])});
+      if (!root[key].is_map()) continue;
+      root = with_entry(root, {key, drop_defaults(root[key])});
+      find_mapped_secrets(root[key]);
     }
-    // A substitution that was not chosen, or an action that did not run, is in no graph: names
-    // tell.
+    // Anchors are spelt out where they are used, so a file that is printed anew needs none.
+    const bool has_spare_secret = names_secret(root[kAnchors]);
+    root = without_key(root, kAnchors);
+    // Only names tell in what is in no graph, such as a workflow or an action that did not run.
     find_named_secrets(root, false);
-    if (doomed_.empty() && !has_secret(root)) return std::nullopt;
-    return replace(root);
+    if (!drops_a_value_ && !has_spare_secret && secrets_.find_in(root) == nullptr)
+      return std::nullopt;
+    return secrets_.struck_from(root);
   }
 
  private:
@@ -63,6 +94,7 @@ class Scrubber {
       if (!definition[key].is_present()) continue;
       doom(definition[key]);
       definition = without_key(without_key(definition, key), kRequired);
+      drops_a_value_ = true;
     }
     return definition;
   }
@@ -71,8 +103,7 @@ class Scrubber {
     const std::vector<Symbol> sensitive = sensitive_inputs(owner);
     std::vector<Entry> inputs(owner[kInputs].entries().begin(), owner[kInputs].entries().end());
     for (Entry& input : inputs) {
-      if (std::ranges::count(sensitive, input.name()) != 0 ||
-          secrets_.starts_at(file_, input.key.span()))
+      if (std::ranges::count(sensitive, input.name()) != 0 || secrets_.starts_at(input.key.span()))
         input.value = without_default(input.value);
     }
     return inputs.empty() ? owner : with_entry(owner, {kInputs, Value::map(inputs)});
@@ -86,7 +117,7 @@ class Scrubber {
       const Value& arguments = action.value[kArguments];
       const Value declared = Value::map({{arguments["name"].text(), arguments}});
       if (!sensitive_inputs(Value::map({{kInputs, declared}})).empty() ||
-          secrets_.starts_at(file_, action.key.span()))
+          secrets_.starts_at(action.key.span()))
         action.value = with_entry(action.value, {kArguments, without_default(arguments)});
     }
     return actions.empty() ? aspect : with_entry(aspect, {kActions, Value::map(actions)});
@@ -94,25 +125,29 @@ class Scrubber {
 
   // An alias has its anchor's span, so this finds the anchor too.
   void doom(const Value& value) {
-    if (value.is_scalar()) doomed_.insert(value.span());
+    if (value.is_scalar() && value.span().known()) secrets_.add(value.span());
     for (const Value& item : value.items()) doom(item);
     for (const Entry& entry : value.entries()) doom(entry.value);
   }
 
-  // A function is doomed as a whole, so that what takes its place is still a text.
-  void doom_if_named_secret(const Entry& entry, const Value& map) {
-    const Value& written = entry.value[kDefault].is_set() ? entry.value[kDefault] : entry.value;
-    if (holds_secret(entry, map) && is_written_text(written)) doomed_.insert(written.span());
+  // Here a text may also name an input.
+  void find_mapped_secrets(const Value& service) {
+    const Value& mapped = service["substitution_mappings"][kProperties];
+    for (const Entry& entry : mapped.entries()) {
+      const Value* secret = named_secret(entry, mapped);
+      if (secret != nullptr && service[kInputs].find(secret->symbol()) == nullptr)
+        secrets_.add(secret->span());
+    }
   }
 
   void find_named_secrets(const Value& tree, bool among_values) {
     for (const Value& item : tree.items()) find_named_secrets(item, among_values);
     for (const Entry& entry : tree.entries()) {
       // There a text names an input, or says something about one.
-      if (entry.name() == "substitution_mappings" || entry.name() == "metadata") continue;
-      if (among_values) doom_if_named_secret(entry, tree);
-      find_named_secrets(entry.value,
-                         among_values || entry.name() == kProperties || entry.name() == kInputs);
+      if (entry.name() == "substitution_mappings" || entry.name() == kMetadata) continue;
+      if (const Value* secret = among_values ? named_secret(entry, tree) : nullptr)
+        secrets_.add(secret->span());
+      find_named_secrets(entry.value, among_values || opens_values(entry.name()));
     }
     // The settings of an included aspect.
     for (const Value& item : tree["include"].items()) {
@@ -124,37 +159,51 @@ class Scrubber {
     }
   }
 
-  bool is_secret(const Value& value) const {
-    return (value.is_scalar() || is_written_text(value)) && value.span().known() &&
-           (doomed_.contains(value.span()) || secrets_.starts_at(file_, value.span()));
-  }
-
-  bool has_secret(const Value& tree) const {
-    const auto has = [this](const Value& part) { return has_secret(part); };
-    return is_secret(tree) || std::ranges::any_of(tree.items(), has) ||
-           std::ranges::any_of(tree.entries(), has, &Entry::value);
-  }
-
-  Value replace(const Value& tree) const {
-    if (is_secret(tree)) return stand_in_for(tree);
-    return map_children(tree, [this](const Value& part) { return replace(part); });
-  }
-
-  const SourceFile& file_;
-  const Secrets& secrets_;
-  std::set<Span> doomed_;
+  Secrets& secrets_;
+  bool drops_a_value_ = false;
 };
 
 }  // namespace
 
-Secrets::Secrets(const Topology& topology, const SourceManager& sources) {
+Secrets::Secrets(const Topology& topology, SourceManager& sources) : sources_(sources) {
   for (const Input& input : topology.inputs) {
     for (const Span span : {input.origin.span, input.definition.span}) {
-      if (!input.sensitive || !span.known()) continue;
-      const SourceFile& file = sources.file(span);
-      places_.emplace(span.begin - file.begin, file.text);
+      if (input.sensitive && span.known()) add(span);
     }
   }
+}
+
+Secrets::Place Secrets::place_of(Span span) const {
+  const SourceFile& file = sources_.file(span);
+  return {span.begin - file.begin, file.text};
+}
+
+bool Secrets::holds(const Value& value) const {
+  return !places_.empty() && (value.is_scalar() || is_written_text(value)) &&
+         starts_at(value.span());
+}
+
+const Value* Secrets::find_in(const Value& tree) const {
+  if (places_.empty()) return nullptr;
+  if (holds(tree)) return &tree;
+  for (const Value& item : tree.items()) {
+    if (const Value* found = find_in(item)) return found;
+  }
+  for (const Entry& entry : tree.entries()) {
+    if (const Value* found = find_in(entry.value)) return found;
+  }
+  return nullptr;
+}
+
+void Secrets::conceal_in(const Value& tree) const {
+  if (holds(tree)) sources_.conceal(tree.span());
+  for (const Value& item : tree.items()) conceal_in(item);
+  for (const Entry& entry : tree.entries()) conceal_in(entry.value);
+}
+
+Value Secrets::struck_from(const Value& tree) const {
+  if (holds(tree)) return stand_in_for(tree);
+  return map_children(tree, [this](const Value& part) { return struck_from(part); });
 }
 
 Value without_secret_parts(const Value& value) {
@@ -169,9 +218,8 @@ Value without_secret_parts(const Value& value) {
   });
 }
 
-std::optional<Value> without_secrets(const Value& root, const SourceFile& file,
-                                     const Secrets& secrets) {
-  return Scrubber(file, secrets).scrub(root);
+std::optional<Value> without_secrets(const Value& root, Secrets& secrets) {
+  return Scrubber(secrets).scrub(root);
 }
 
 }  // namespace mantus

@@ -9,12 +9,14 @@
 #include "compiler/support/text.h"
 #include "compiler/types/call_syntax.h"
 #include "compiler/value/edit.h"
+#include "compiler/woven/scrub.h"
 
 namespace mantus {
 namespace {
 
 constexpr Warning<Symbol> kNewerFunction{
     "woven-function", "other tools will not know '{}' in the woven file's version of TOSCA"};
+constexpr Warning<> kSecretLeftOut{"secret-left-out", "this secret is left out of the woven file"};
 
 // What the reader puts before the name of a custom function that hides one of the standard's.
 constexpr std::string_view kOwnPrefix = "own.";
@@ -26,7 +28,8 @@ bool is_in_1x(Symbol function) {
 
 }  // namespace
 
-Spelling::Spelling(const Document& source, Diagnostics& diags) : source_(source), diags_(diags) {
+Spelling::Spelling(const Document& source, const Secrets& secrets, Diagnostics& diags)
+    : source_(source), secrets_(secrets), diags_(diags) {
   add_files(source);
 }
 
@@ -110,17 +113,29 @@ Symbol Spelling::declare(Symbol function, Span called_at) {
   return Symbol(text);
 }
 
+Value Spelling::without_secrets(const Value& part) const {
+  const Value* secret = secrets_.find_in(part);
+  if (secret == nullptr) return part;
+  secrets_.conceal_in(part);
+  diags_.report(kSecretLeftOut, secret->span()).help("read it from a sensitive input");
+  return secrets_.struck_from(part);
+}
+
 Value Spelling::unread(const Value& written) {
-  if (!is_2_0()) return written;
+  const Value clean = without_secrets(written);
+  return is_2_0() ? with_declared_calls(clean) : clean;
+}
+
+Value Spelling::with_declared_calls(const Value& written) {
   if (written.is_string() && written.text().starts_with('$')) {
     const Symbol function(written.text().substr(1));
     if (find_pure_function(function) != nullptr && source_.has_simple_profile()) return written;
     return Value::string(fmt::format("${}", declare(function, written.span())));
   }
   if (written.entries().size() != 1)
-    return map_children(written, [this](const Value& part) { return unread(part); });
+    return map_children(written, [this](const Value& part) { return with_declared_calls(part); });
   const Entry& only = written.entries().front();
-  return Value::map({{unread(only.key), unread(only.value)}});
+  return Value::map({{with_declared_calls(only.key), with_declared_calls(only.value)}});
 }
 
 }  // namespace mantus

@@ -11,9 +11,11 @@
 
 namespace mantus {
 
+class Secrets;
+
 class Spelling {
  public:
-  Spelling(const Document& source, Diagnostics& diags);
+  Spelling(const Document& source, const Secrets& secrets, Diagnostics& diags);
 
   /// The source's, except that 1.0 and 1.1 become 1.2, which can say all that Mantus adds.
   Dialect version() const;
@@ -31,8 +33,11 @@ class Spelling {
   Symbol name(Symbol text) const;
   /// A value of the graph or of a type. Warns of a function that the version lacks.
   Value value(const Value& resolved);
-  /// A part of a file that no pass has read, with the functions that it calls declared.
+  /// A part of a file that no pass has read, without its secrets, and with the functions that it
+  /// calls declared.
   Value unread(const Value& written);
+  /// For a part in which a secret cannot become an input. Warns when it leaves one out.
+  Value without_secrets(const Value& part) const;
 
   /// The definition of each custom function that has been spelt, by its name in the woven file.
   const std::map<Symbol, Value>& functions() const { return functions_; }
@@ -41,9 +46,11 @@ class Spelling {
   void add_files(const Document& document);
   const Document* find_file(Span span) const;
   Value call(const Value& resolved);
+  Value with_declared_calls(const Value& written);
   Symbol declare(Symbol function, Span called_at);
 
   const Document& source_;
+  const Secrets& secrets_;
   Diagnostics& diags_;
   std::map<std::string_view, const Document*> files_;
   std::map<Symbol, Value> functions_;
