@@ -38,9 +38,13 @@ def floor_of(case: Case, series: str = "floor") -> Case:
 def targets(largest: int) -> Iterator[Case]:
     for size in up_to(largest, SIZES):
         files = together(topologies.flat, size, NO_LIMITS)
-        cases = [Case("targets", target, size, files, ["build", "-t", target])
+        cases = [Case("targets", target, size, files, ["build", "-t", target],
+                      by_pass=size == 10_000)
                  for target in [*MACHINE_TARGETS, "edmm", "occi"]]
-        yield from [floor_of(cases[0]), *cases]
+        yield from [floor_of(cases[0]), *cases, Case("targets", "plan", size, files, ["plan"])]
+        if size <= 10_000:
+            yield Case("targets", "the first six at once", size, files,
+                       ["build", "-t", ",".join(MACHINE_TARGETS)])
 
 
 def containers(largest: int) -> Iterator[Case]:
@@ -68,11 +72,31 @@ def commands(largest: int) -> Iterator[Case]:
                        prepare=prepare)
 
 
+def checking(largest: int) -> Iterator[Case]:
+    for name, shape, sizes in (("nodes", topologies.flat, [50, 1_000, 10_000]),
+                               ("types", topologies.profile, [50, 5_000, 50_000])):
+        for size in up_to(largest, sizes):
+            case = Case("checking", name, size, partial(shape, size), ["check", MAIN])
+            yield from [floor_of(case, f"floor of the {name}"), case]
+
+
 def shapes(largest: int) -> Iterator[Case]:
     for name, shape in SHAPES.items():
         for size in up_to(largest, SIZES):
             yield Case("shapes", name, size, partial(shape, size), TO_HOT,
                        status=int(shape is topologies.errors))
+
+
+def growth(largest: int) -> Iterator[Case]:
+    """What the other experiments run on the flat shape alone, at two sizes of the other shapes."""
+    calls = {"cloudformation": ["build", "-t", "cloudformation"], "occi": ["build", "-t", "occi"],
+             "graph": ["graph", "--format", "json"], "plan": ["plan"]}
+    for name, shape in SHAPES.items():
+        if shape in (topologies.flat, topologies.errors):
+            continue
+        for size in [size for size in (300, 3_000) if size <= largest] or [largest]:
+            for command, call in calls.items():
+                yield Case("growth", f"{name}, {command}", size, together(shape, size, NO_LIMITS), call)
 
 
 def woven_case(experiment: str, series: str, size: int, shape: Callable[[], Files],
@@ -101,14 +125,27 @@ def incremental(largest: int) -> Iterator[Case]:
                    prepare=["weave", MAIN, "-a", ",".join(earlier), "-o", "woven.yaml"])
 
 
+def floor_of_output(case: Case) -> Case:
+    return dataclasses.replace(floor_of(case, "floor of the output"), prepare=[
+        *case.arguments, "-o", "built"], arguments=["built/hot/main.yaml"])
+
+
+def fusion(largest: int) -> Iterator[Case]:
+    for count in up_to(largest, [1, 100, 1_000], OVERCLOUD_NODES):
+        case = Case("fusion", "fuse", count, partial(topologies.overclouds, count), TO_HOT,
+                    by_pass=True)
+        yield case
+        if count <= 100:
+            yield floor_of_output(case)
+
+
 def overclouds(largest: int) -> Iterator[Case]:
     for count in up_to(largest, [1, 10, 100, 1_000, 3_000], OVERCLOUD_NODES):
         case = woven_case("overclouds", "hot", count, partial(topologies.overclouds, count),
                           aspects.many_small(10))
         yield case
         if count <= 100:
-            yield dataclasses.replace(floor_of(case, "floor of the output"), prepare=[
-                *case.arguments, "-o", "built"], arguments=["built/hot/main.yaml"])
+            yield floor_of_output(case)
 
 
 def granularity(largest: int) -> Iterator[Case]:
@@ -119,6 +156,8 @@ def granularity(largest: int) -> Iterator[Case]:
 
 
 def serverless(largest: int) -> Iterator[Case]:
+    site = Case("serverless", "site on two clouds", 5, topologies.site, ["build", MAIN])
+    yield from [floor_of(site, "floor of the site"), site]
     for size in up_to(largest, [6, 100, 1_000, 10_000]):
         case = Case("serverless", "terraform-aws", size, partial(topologies.components, size),
                     ["build", MAIN])
@@ -136,7 +175,9 @@ def peers(largest: int) -> Iterator[Case]:
         case = Case("peers", "mantus", size, made,
                     ["build", "-a", "floating-ip", "-t", "cloudformation"])
         yield from [floor_of(case), case,
-                    Case("peers", "cdk", size, made, ["servers.json", OUTPUT], program="cdk")]
+                    Case("peers", "cdk", size, made, ["servers.json", OUTPUT], program="cdk"),
+                    Case("peers", "cdk, validation off", size, made,
+                         ["servers.json", OUTPUT, "unvalidated"], program="cdk")]
 
 
 @dataclass(frozen=True)
@@ -145,16 +186,19 @@ class Experiment:
     title: str
     unit: str
     only_pass: str = ""
-    """The one pass whose time is shown, in place of the whole process's."""
+    """The one pass whose time is shown, in place of the whole process's. A floor has none."""
 
 
 EXPERIMENTS = {
     "targets": Experiment(targets, "Each target, flat shape", "nodes"),
     "containers": Experiment(containers, "Container targets", "containers"),
     "commands": Experiment(commands, "Each command, flat shape", "nodes"),
+    "checking": Experiment(checking, "Checking a flat template, and a file of types", "count"),
     "shapes": Experiment(shapes, "Each shape, to HOT", "nodes"),
+    "growth": Experiment(growth, "Other targets and commands, by shape", "nodes"),
     "weaving": Experiment(weaving, "The weave pass, by what grows", "count", "weave"),
     "incremental": Experiment(incremental, "Weaving into a woven Overcloud", "earlier aspects"),
+    "fusion": Experiment(fusion, "Matching and fusing Overclouds", "Overclouds", "fuse"),
     "overclouds": Experiment(overclouds, "Overclouds with 10 aspects, to HOT", "Overclouds"),
     "granularity": Experiment(granularity, "The weave pass on 100 Overclouds", "actions", "weave"),
     "serverless": Experiment(serverless, "GAML components", "components"),

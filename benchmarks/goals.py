@@ -1,9 +1,14 @@
 """The speed goals, judged from a run's results."""
 
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from benchmarks.experiments import MACHINE_TARGETS
 from benchmarks.measure import Result
+
+Key = tuple[str, str, int]
+"""An experiment, one of its series, and a size."""
 
 
 @dataclass(frozen=True)
@@ -14,44 +19,82 @@ class Verdict:
     met: bool
 
 
-def worst_growth(results: list[Result], of: Callable[[Result], float]) -> tuple[float, str]:
-    by_key = {(r.experiment, r.series, r.size): r for r in results}
-    return max((of(by_key[r.experiment, r.series, r.size * 10]) / of(r),
-                f"{r.experiment}: {r.series}, from {r.size:,}")
-               for r in results if (r.experiment, r.series, r.size * 10) in by_key
-               and not r.series.startswith(("floor", "cdk")))
+class Ratios:
+    """Goals that hold one result against another. Each is skipped when its cases were not run."""
+
+    def __init__(self, results: list[Result]) -> None:
+        self.found = {(r.experiment, r.series, r.size): r for r in results}
+
+    def time(self, key: Key, passes: Sequence[str]) -> float | None:
+        result = self.found.get(key)
+        if result is None:
+            return None
+        is_whole = not passes or result.series.startswith("floor")
+        return result.seconds if is_whole else sum(result.passes[name] for name in passes)
+
+    def of(self, key: Key, against: Key, passes: Sequence[str] = ()) -> float | None:
+        own, other = self.time(key, passes), self.time(against, passes)
+        return own / other if own is not None and other else None
+
+    def at_most(self, work: str, key: Key, most: float, against: str = "floor",
+                passes: Sequence[str] = ()) -> Iterator[Verdict]:
+        """`against` is another series of the same experiment, at the same size."""
+        if (value := self.of(key, (key[0], against, key[2]), passes)) is not None:
+            yield Verdict(work, f"at most {most:g}x ({against})", f"{value:.2f}x", value <= most)
 
 
-def judge(results: list[Result]) -> Iterator[Verdict]:
-    """Skips each goal whose cases were not run."""
-    found = {(r.experiment, r.series, r.size): r for r in results}
-
-    def ratio(work: str, experiment: str, size: int, series: str, against: str, most: float,
-              of: Callable[[Result], float] = lambda result: result.seconds) -> Iterator[Verdict]:
-        if (experiment, series, size) in found and (experiment, against, size) in found:
-            value = of(found[experiment, series, size]) / of(found[experiment, against, size])
-            if against == "cdk":
-                yield Verdict(work, f"{1 / most:g}x as fast as CDK", f"{1 / value:.0f}x",
-                              value <= most)
-            else:
-                yield Verdict(work, f"at most {most:g}x ({against})", f"{value:.2f}x", value <= most)
-
-    yield from ratio("30 nodes to HOT", "targets", 30, "hot", "floor", 3)
-    yield from ratio("10,000 nodes to HOT", "targets", 10_000, "hot", "floor", 1.5)
+def of_builds(ratios: Ratios) -> Iterator[Verdict]:
+    yield from ratios.at_most("30 nodes to HOT", ("targets", "hot", 30), 3)
+    yield from ratios.at_most("10,000 nodes to HOT", ("targets", "hot", 10_000), 1.5)
     for size in (30, 1_000, 10_000):
-        yield from ratio(f"{size:,} nodes, one aspect, to CloudFormation", "peers", size, "mantus",
-                         "cdk", 0.01)
-    yield from ratio("100 Overclouds, 10 aspects, to HOT", "overclouds", 100, "hot",
-                     "floor of the output", 0.5)
-    yield from ratio("Weaving 100 one-action aspects", "granularity", 100, "many aspects",
-                     "one aspect", 1.5, lambda result: result.passes["weave"])
-    yield from ratio("6 GAML components", "serverless", 6, "terraform-aws", "floor", 3)
+        lead, least = (ratios.of(("peers", series, size), ("peers", "mantus", size))
+                       for series in ("cdk", "cdk, validation off"))
+        if lead and least:
+            yield Verdict(f"{size:,} nodes, one aspect, to CloudFormation", "100x as fast as CDK",
+                          f"{lead:.0f}x ({least:.0f}x with its validation off)", lead >= 100)
+    yield from ratios.at_most("100 Overclouds, 10 aspects, to HOT", ("overclouds", "hot", 100), 0.5,
+                              "floor of the output")
+    yield from ratios.at_most("5 GAML components, for two clouds",
+                              ("serverless", "site on two clouds", 5), 3, "floor of the site")
+    for series, size in itertools.product(("occi", "edmm", "plan"), (10_000, 100_000)):
+        yield from ratios.at_most(f"`{series}` on {size:,} nodes", ("targets", series, size), 1, "hot")
+    for series, size in (("nodes", 10_000), ("types", 5_000)):
+        yield from ratios.at_most(f"`check` on {size:,} {series}", ("checking", series, size), 1.3,
+                                  f"floor of the {series}")
 
-    if any((r.experiment, r.series, r.size * 10) in found for r in results):
-        for what, (growth, where) in (("time", worst_growth(results, lambda r: r.seconds)),
-                                      ("memory", worst_growth(results, lambda r: r.peak_mb))):
-            yield Verdict(f"Ten times the input: {what}", "at most 11x",
-                          f"{growth:.1f}x at worst ({where})", growth <= 11)
-    if largest := found.get(("targets", "hot", 100_000)):
-        yield Verdict("Peak memory, 100,000 nodes to HOT", "at most 500 MB",
-                      f"{largest.peak_mb:.0f} MB", largest.peak_mb <= 500)
+
+def of_passes(ratios: Ratios) -> Iterator[Verdict]:
+    yield from ratios.at_most("Weaving 100 one-action aspects", ("granularity", "many aspects", 100),
+                              1.5, "one aspect", ["weave"])
+    yield from ratios.at_most("Fusing 100 Overclouds", ("fusion", "fuse", 100), 0.1,
+                              "floor of the output", ["fuse"])
+    if growth := ratios.of(("fusion", "fuse", 1_000), ("fusion", "fuse", 100), ["fuse"]):
+        yield Verdict("Fusing 1,000 Overclouds", "at most 11x (100 of them)", f"{growth:.1f}x",
+                      growth <= 11)
+    for target in MACHINE_TARGETS:
+        yield from ratios.at_most(f"Lowering and printing 10,000 nodes for `{target}`",
+                                  ("targets", target, 10_000), 0.5, passes=["lower", "emit"])
+
+
+def of_size(results: list[Result]) -> Iterator[Verdict]:
+    own = {(r.experiment, r.series, r.size): r for r in results
+           if not r.series.startswith(("floor", "cdk"))}
+    steps = [(small, own[key]) for small in own.values()
+             if (key := (small.experiment, small.series, small.size * 10)) in own]
+    for what, field in (("time", "seconds"), ("memory", "peak_mb")) if steps else ():
+        growth, where = max((getattr(large, field) / getattr(small, field),
+                             f"{small.experiment}: {small.series}, from {small.size:,}")
+                            for small, large in steps)
+        yield Verdict(f"Ten times the input: {what}", "at most 11x",
+                      f"{growth:.1f}x at worst ({where})", growth <= 11)
+    if hot := own.get(("targets", "hot", 100_000)):
+        worst = max((r for r in own.values() if (r.experiment, r.size) == ("targets", hot.size)),
+                    key=lambda result: result.peak_mb)
+        for work, result in (("to HOT", hot), (f"on the worst target, `{worst.series}`", worst)):
+            yield Verdict(f"Peak memory, 100,000 nodes {work}", "at most 500 MB",
+                          f"{result.peak_mb:.0f} MB", result.peak_mb <= 500)
+
+
+def judge(results: list[Result]) -> list[Verdict]:
+    ratios = Ratios(results)
+    return [*of_builds(ratios), *of_passes(ratios), *of_size(results)]

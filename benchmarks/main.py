@@ -69,6 +69,8 @@ def main() -> int:
 
     if results:
         save(results, arguments.output)
+        if others:
+            save(others, arguments.output / "against")
         print(report.comparison(others, results) if others else report.as_markdown(results))
         print(f"wrote {arguments.output}/", file=sys.stderr)
     return 1 if failures else 0

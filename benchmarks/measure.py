@@ -17,8 +17,9 @@ from benchmarks.topologies import Files
 OUTPUT = "out"
 SECONDS_PER_CASE = 0.5
 SLOW_SECONDS = 2
+ONE_RUN_SECONDS = 4  # A warm-up changes nothing for so long a run.
 MOST_RUNS = 50
-PASS_RUNS = 3
+PASS_RUNS = 5
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,12 @@ def run(command: Sequence[str], folder: pathlib.Path, status: int = 0) -> str:
 
 
 def pass_times(command: Sequence[str], folder: pathlib.Path, runs: int) -> dict[str, float]:
-    samples = [dict(re.findall(r"^(\S+) +([\d.]+) ms$", run([*command, "--timings"], folder), re.M))
-               for _ in range(runs)]
-    return {name: statistics.median(float(sample[name]) for sample in samples) / 1000
+    def sample() -> dict[str, str]:
+        shutil.rmtree(folder / OUTPUT, ignore_errors=True)
+        return dict(re.findall(r"^(\S+) +([\d.]+) ms$", run([*command, "--timings"], folder), re.M))
+
+    samples = [sample() for _ in range(runs)]
+    return {name: statistics.median(float(each[name]) for each in samples) / 1000
             for name in samples[0]}
 
 
@@ -84,14 +88,15 @@ def measure(case: Case, programs: dict[str, Program]) -> Result:
             run([*programs["mantus"].command, *case.prepare], folder)
 
         start = time.monotonic()
-        run([*program.wrapper, "/usr/bin/time", "-qf", "%M", "-o", "peak", *command], folder,
+        run([*program.wrapper, "/usr/bin/time", "-qf", "%e %M", "-o", "usage", *command], folder,
             case.status)
         once = time.monotonic() - start
+        seconds, peak_kib = map(float, (folder / "usage").read_text().split())
         runs = 1 if once > SLOW_SECONDS else max(3, min(MOST_RUNS, int(SECONDS_PER_CASE / once)))
-        run([*program.wrapper, shutil.which("hyperfine") or "hyperfine", "--shell=none",
-             "--ignore-failure", f"--runs={runs}", f"--prepare=rm -rf {OUTPUT}",
-             "--export-json=times.json", shlex.join(command)], folder)
-        seconds = json.loads((folder / "times.json").read_text())["results"][0]["median"]
-        peak_mb = int((folder / "peak").read_text()) * 1024 / 1e6
+        if seconds < ONE_RUN_SECONDS:
+            run([*program.wrapper, shutil.which("hyperfine") or "hyperfine", "--shell=none",
+                 "--ignore-failure", f"--runs={runs}", f"--prepare=rm -rf {OUTPUT}",
+                 "--export-json=times.json", shlex.join(command)], folder)
+            seconds = json.loads((folder / "times.json").read_text())["results"][0]["median"]
         passes = pass_times(command, folder, min(runs, PASS_RUNS)) if case.by_pass else {}
-    return Result(case.experiment, case.series, case.size, seconds, peak_mb, passes)
+    return Result(case.experiment, case.series, case.size, seconds, peak_kib * 1024 / 1e6, passes)

@@ -22,7 +22,7 @@ def milliseconds(seconds: float) -> str:
 
 def shown_time(result: Result) -> float:
     only_pass = EXPERIMENTS[result.experiment].only_pass
-    return result.passes[only_pass] if only_pass else result.seconds
+    return result.passes[only_pass] if only_pass and result.passes else result.seconds
 
 
 def by_experiment(results: list[Result]) -> Iterator[tuple[Experiment, Series]]:
@@ -51,6 +51,11 @@ def as_markdown(results: list[Result]) -> str:
         parts += ["### Overclouds, by pass\n", table(
             ["Overclouds", *(f"{r.size:,}" for r in by_pass)],
             ([name, *(milliseconds(r.passes[name]) for r in by_pass)] for name in by_pass[0].passes))]
+    by_target = [r for r in results if r.experiment == "targets" and r.passes]
+    if by_target:
+        names = list(by_target[0].passes)
+        parts += [f"### {by_target[0].size:,} flat nodes, by pass\n", table(["Target", *names], (
+            [r.series, *(milliseconds(r.passes.get(name, 0)) for name in names)] for r in by_target))]
     return "\n".join(parts)
 
 
@@ -76,5 +81,5 @@ def plot(results: list[Result], path: pathlib.Path) -> None:
             axes.plot(list(points), [shown_time(result) * 1000 for result in points.values()],
                       "k--" if name.startswith("floor") else "o-", label=name, markersize=3)
         axes.grid(alpha=0.3)
-        axes.legend(fontsize=7)
+        axes.legend(fontsize=7 if len(series) < 12 else 5, ncols=1 + len(series) // 12)
     figure.savefig(path, dpi=80)

@@ -121,6 +121,11 @@ def many_types(size: int) -> Files:
     return {MAIN: template(typed_nodes(size), "node_types:\n" + "".join(map(node_type, range(size))))}
 
 
+def profile(size: int) -> Files:
+    """Those types alone."""
+    return {MAIN: f"{VERSION}node_types:\n{''.join(map(node_type, range(size)))}"}
+
+
 def many_files(size: int) -> Files:
     """The same, with ten types to a file."""
     files = {}
@@ -172,6 +177,33 @@ def components(size: int) -> Files:
     return {MAIN: "kind: Architecture\nmetadata:\n  name: bench\nspec:\n  platforms:\n"
                   "    - name: aws\n      properties:\n        region: us-east-1\n"
                   f"  components:\n{''.join(pairs)}"}
+
+
+def site() -> Files:
+    """A GAML architecture for two clouds: pages behind a CDN, and a function behind a gateway."""
+    return {MAIN: """\
+kind: Architecture
+metadata:
+  name: site
+spec:
+  platforms:
+    - { name: aws, properties: { region: us-east-1 } }
+    - { name: gcp, properties: { region: us-central1 } }
+  components:
+    - { name: pages, type: object-storage }
+    - { name: edge, type: cdn, properties: { target: !ref pages } }
+    - { name: code, type: object-storage }
+    - name: handler
+      type: function
+      properties:
+        language: javascript
+        source: { bucket: !ref code, object: function.zip }
+    - name: api
+      type: api-gateway
+      properties:
+        function: !ref handler
+        routes: [GET /items, POST /items]
+"""}
 
 
 SHAPES: dict[str, Callable[[int], Files]] = {

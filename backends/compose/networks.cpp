@@ -5,6 +5,7 @@
 #include "compiler/lower/mapper.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/digraph.h"
+#include "compiler/value/lists.h"
 
 namespace mantus::containers {
 namespace {
@@ -18,10 +19,7 @@ std::string with_protocol(std::string text, const Port& port) {
 }
 
 Value distinct(const std::set<std::string>& texts) {
-  std::vector<Value> items;
-  items.reserve(texts.size());
-  for (const std::string& text : texts) items.push_back(word(text));
-  return list_of(items);
+  return when(!texts.empty(), string_list(texts));
 }
 
 bool is_shut_in(const Workload& workload) {
@@ -89,7 +87,11 @@ Value ComposeProject::published_ports(const Workload& workload) const {
                              "put a proxy in front of them");
     }
     const std::string_view address = port.written["hostIP"].text();
-    if (!address.empty()) outside = fmt::format("{}:{}", address, outside);
+    if (!address.empty()) {
+      outside = address.find(':') != std::string_view::npos && !address.starts_with('[')
+                    ? fmt::format("[{}]:{}", address, outside)
+                    : fmt::format("{}:{}", address, outside);
+    }
     published.insert(with_protocol(
         fmt::format("{}{}{}", outside, outside.empty() ? "" : ":", port.inside), port));
   }

@@ -5,6 +5,7 @@
 #include "compiler/support/text.h"
 #include "compiler/value/edit.h"
 #include "compiler/value/json.h"
+#include "compiler/value/lists.h"
 #include "compiler/yaml/print.h"
 
 namespace mantus::containers {
@@ -15,10 +16,7 @@ const Symbol kPreparations{"preparations"};
 }  // namespace
 
 void note_preparations(Stack& stack, const std::vector<std::string>& commands) {
-  std::vector<Value> lines;
-  lines.reserve(commands.size());
-  for (const std::string& command : commands) lines.push_back(word(command));
-  stack.settings = with_entry(stack.settings, {kPreparations, Value::list(lines)});
+  stack.settings = with_entry(stack.settings, {kPreparations, string_list(commands)});
 }
 
 std::string preparations(const Stack& stack) {

@@ -1,22 +1,17 @@
 // Turns nodes into components, and edges into relations.
 #include <algorithm>
 
+#include "backends/edmm/attachments.h"
 #include "backends/edmm/edmm.h"
-#include "backends/edmm/values.h"
 #include "backends/standards.h"
-#include "compiler/boot/outputs.h"
-#include "compiler/boot/standalone.h"
-#include "compiler/boot/steps.h"
+#include "compiler/boot/embedding.h"
 #include "compiler/imply/imply.h"
 #include "compiler/imply/infrastructure.h"
 #include "compiler/lower/functions.h"
 #include "compiler/lower/policies.h"
-#include "compiler/lower/unread.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/vocabulary.h"
 #include "compiler/support/diagnostics.h"
-#include "compiler/support/files.h"
-#include "compiler/support/text.h"
 #include "compiler/value/edit.h"
 
 namespace mantus::edmm {
@@ -28,35 +23,15 @@ constexpr Error<Symbol, Symbol> kService{"unmapped-node",
                                          "target 'edmm' has nothing for '{}' of type {}"};
 constexpr Error<Symbol> kExisting{
     "unmapped-policy", "'{}' exists already, and EDMM cannot keep a tool from creating it"};
-constexpr Error<Symbol, Symbol> kSameProperty{"name-collision",
-                                              "two values of '{}' would both be property '{}'"};
 constexpr Warning<Symbol> kLostOutput{
     "unused-output", "output '{}' is left out: EDMM can give only a constant or one address"};
 
 const Symbol kNative{"mantus.nodes.Native"};
 const Symbol kContainer{"tosca.nodes.Container.Application"};
 const Symbol kKeyPair{"mantus.nodes.KeyPair"};
-const Symbol kDatabase{"tosca.nodes.Database"};
-const Symbol kAuthorizes{"authorizes"};
-const Symbol kPublicKey{"public_key"};
-const Symbol kPort{"port"};
-const Symbol kOs{"os"};
 const Symbol kRelations{"relations"};
 const Symbol kDefaultValue{"default_value"};
-const Symbol kMachineImage{"machine_image"};
-const Symbol kDistribution{"distribution"};
 const Symbol kExistingId{"existing_id"};
-
-/// The properties that EDMM's tools know by another name.
-struct Renamed {
-  Symbol type;
-  Symbol tosca;
-  Symbol edmm;
-};
-const Renamed kRenamed[] = {{types::kCompute, Symbol("os.type"), Symbol("os_family")},
-                            {types::kCompute, Symbol("image"), kMachineImage},
-                            {types::kCompute, Symbol("flavor"), Symbol("instance_type")},
-                            {kDatabase, Symbol("name"), Symbol("schema_name")}};
 
 enum class Role : std::uint8_t {
   kComponent,
@@ -148,116 +123,6 @@ class Components {
     }
   }
 
-  static Symbol property_name(const Entity& entity, const Assignment& assigned) {
-    const Symbol name = full_name(assigned);
-    for (const Renamed& each : kRenamed) {
-      if (name == each.tosca && entity.type->is(each.type)) return each.edmm;
-    }
-    return name_for(name);
-  }
-
-  static bool has(const std::vector<Entry>& properties, Symbol name) {
-    return std::ranges::find(properties, name, &Entry::name) != properties.end();
-  }
-
-  void add(std::vector<Entry>& properties, Symbol name, const Value& value, const Entity& owner) {
-    if (!value.is_present() || value.is_invalid()) return;
-    const auto same = std::ranges::find(properties, name, &Entry::name);
-    if (same == properties.end()) {
-      properties.emplace_back(name, value);
-    } else if (same->value != value) {
-      diags_.report(kSameProperty, owner.origin.span, name_of(owner, source_), name)
-          .help("rename one of them");
-    }
-  }
-
-  /// A list or a map with parts that come at deploy time, as a credential has, is taken apart.
-  void add_parts(std::vector<Entry>& properties, Symbol name, const Value& written,
-                 const Entity& owner, const Node& reader) {
-    const Value value = written.is_scalar() ? written : fold(written, source_, diags_);
-    if (!value.is_symbolic() || value.is_call()) {
-      return add(properties, name, values_.property(value.at(written.span()), &reader), owner);
-    }
-    for (const Entry& part : value.entries()) {
-      add_parts(properties, name_for(dotted(name, part.name())), part.value, owner, reader);
-    }
-    for (std::size_t i = 0; i < value.items().size(); ++i) {
-      add_parts(properties, Symbol(fmt::format("{}_{}", name, i)), value.items()[i], owner, reader);
-    }
-  }
-
-  std::vector<Entry> properties_of(const Entity& entity, const Node& reader) {
-    std::vector<Entry> properties;
-    for (const Assignment& assigned : stated_properties(entity)) {
-      add_parts(properties, property_name(entity, assigned), assigned.value, entity, reader);
-    }
-    return properties;
-  }
-
-  /// The properties that EDMM's tools act on, where TOSCA says the same in another place.
-  void add_well_known(const Node& node, std::vector<Entry>& properties) {
-    const auto offer = [&](Symbol name, const Value& value) {
-      if (!has(properties, name)) add(properties, name, values_.property(value, &node), node);
-    };
-    if (!node.type->is(types::kCompute)) {
-      for (const CapabilityDef* capability : node.type->capabilities) {
-        if (capability->type->is(types::kEndpoint)) offer(kPort, node.get(capability->name, kPort));
-      }
-      return;
-    }
-    offer(kMachineImage, node.get(kOs, kDistribution));
-    for (const Edge& edge : source_.edges_to(node.id(), kAuthorizes)) {
-      add(properties, kPublicKey, values_.property(source_[edge.from].get(kPublicKey), &node),
-          node);
-    }
-  }
-
-  /// Writes the scripts. What they need at deploy time joins the properties of `reader`.
-  Value operations_of(const Entity& owner, const Node& reader, std::vector<Entry>& properties) {
-    if (!has_scripts(owner)) return {};
-    const Symbol id = name_for(lowering_.id_of(owner));
-    const Symbol reader_id = name_for(lowering_.id_of(reader));
-    const StandaloneOptions options{
-        .folder = folder_name(id),
-        .prefix = to_upper(replace_all(reader_id.text(), "-", "_")) + '_'};
-    std::vector<Entry> operations;
-    for (StandaloneScript& script :
-         standalone_scripts(owner, options, source_, embedder_, diags_)) {
-      if (script.interface != (owner.as_edge() != nullptr ? "Configure" : "Standard")) continue;
-      for (const Operation* part : script.parts) part->used = true;
-      for (const Entry& variable : script.variables) {
-        add(properties, variable.name(), values_.property(variable.value, &reader), reader);
-      }
-      const std::string path = fmt::format("scripts/{}/{}.sh", id, name_for(script.name));
-      lowering_.add_file(path, std::move(script.text), owner.origin.span);
-      operations.emplace_back(script.name, Value::string("./" + path));
-    }
-    return operations.empty() ? Value() : Value::map(operations);
-  }
-
-  Value artifacts_of(const Node& node) {
-    std::vector<Value> artifacts;
-    for (const Artifact& artifact : node.artifacts) {
-      const bool is_placed = artifact.deploy_path.is_present() && !is_image(artifact);
-      if (is_placed || is_part_of_operation(artifact, node)) continue;
-      if (const Value file = shipped(artifact, node); file.is_string()) {
-        artifacts.push_back(Value::map({{name_for(artifact.name), file}}));
-      }
-    }
-    return artifacts.empty() ? Value() : Value::list(artifacts);
-  }
-
-  /// Copies a file of the project beside the model. An image or a URL is only named.
-  Value shipped(const Artifact& written, const Node& node) {
-    const std::optional<ArtifactSource> file = source_of(written, source_, embedder_, diags_);
-    if (!file) return {};
-    if (!file->bytes) return Value::string(file->name);
-    const std::string path = fmt::format("files/{}/{}/{}", name_for(lowering_.id_of(node)),
-                                         name_for(written.name), file->name);
-    lowering_.add_file(path, std::string(*file->bytes), written.span);
-    return Value::string("./" + path);
-  }
-
   /// The component that stands for a node. A server stands for its implied port.
   const Node* component_for(const Node& node) {
     const Role role = role_of(*node.type);
@@ -271,15 +136,15 @@ class Components {
                : &node;
   }
 
-  Symbol relation_type(const Edge& edge, std::vector<Entry>& reader_properties) {
+  Symbol relation_type(const Edge& edge, Properties& reader_properties) {
     const DeclaredType& general = relations_.type_for(edge.type);
-    const Node& reader = source_[edge.from];
-    const Value operations = operations_of(edge, reader, reader_properties);
-    const std::vector<Entry> properties = properties_of(edge, reader);
-    if (!operations.is_set() && properties.empty()) return general.name;
+    const Value operations = write_operations(edge, reader_properties, embedder_, lowering_);
+    Properties properties(edge, source_[edge.from], values_, lowering_);
+    properties.add_stated();
+    if (!operations.is_set() && properties.entries().empty()) return general.name;
     DeclaredType& own = relations_.derive(lowering_.id_of(edge), general, edge.origin);
     own.operations = operations;
-    for (const Entry& property : properties) {
+    for (const Entry& property : properties.entries()) {
       own.declare(property.name(), property.value);
       Value& definition = own.properties[property.name()];
       definition = with_entry(definition, {kDefaultValue, property.value});
@@ -287,7 +152,7 @@ class Components {
     return own.name;
   }
 
-  Value relations_of(const Node& node, std::vector<Entry>& properties) {
+  Value relations_of(const Node& node, Properties& properties) {
     std::vector<std::pair<Symbol, Symbol>> found;
     for (const Edge& edge : source_.edges_from(node.id())) {
       mark(edge);
@@ -310,14 +175,21 @@ class Components {
 
   void add_component(const Node& node, Role role) {
     DeclaredType& type = components_.type_for(node.type);
-    std::vector<Entry> properties = properties_of(node, node);
-    if (role != Role::kInertPart) add_well_known(node, properties);
-    if (role == Role::kInertPart) add(properties, kExistingId, policies_.existing_id(node), node);
+    Properties properties(node, node, values_, lowering_);
+    properties.add_stated();
+    if (role == Role::kInertPart) {
+      properties.put(kExistingId, policies_.existing_id(node));
+    } else {
+      properties.add_well_known();
+    }
     const Value options[] = {
         description_of(node.description), node.metadata.is_set() ? metadata_of(node) : Value(),
-        artifacts_of(node), operations_of(node, node, properties), relations_of(node, properties)};
-    for (const Entry& property : properties) type.declare(property.name(), property.value);
-    Node* made = lowering_.add_resource(lowering_.id_of(node), type.name, properties, &node);
+        write_artifacts(node, embedder_, lowering_),
+        write_operations(node, properties, embedder_, lowering_), relations_of(node, properties)};
+    for (const Entry& property : properties.entries())
+      type.declare(property.name(), property.value);
+    Node* made =
+        lowering_.add_resource(lowering_.id_of(node), type.name, properties.entries(), &node);
     static const Symbol kKeys[] = {Symbol("description"), Symbol("metadata"), Symbol("artifacts"),
                                    Symbol("operations"), kRelations};
     for (std::size_t i = 0; made != nullptr && i < std::size(kKeys); ++i) {
@@ -328,13 +200,11 @@ class Components {
   void add_native(const Node& node) {
     if (component_for(node) == nullptr) return;
     const Value written = lowering_.read(node, {}, Symbol("properties"));
-    std::vector<Entry> properties;
-    for (const Entry& each : written.entries()) {
-      add_parts(properties, each.name(), each.value, node, node);
-    }
+    Properties properties(node, node, values_, lowering_);
+    for (const Entry& each : written.entries()) properties.add_parts(each.name(), each.value);
     const Value relations = relations_of(node, properties);
     const Symbol type = lowering_.decided(node, {}, Symbol("type")).symbol();
-    Node* made = lowering_.add_resource(lowering_.id_of(node), type, properties, &node);
+    Node* made = lowering_.add_resource(lowering_.id_of(node), type, properties.entries(), &node);
     if (made != nullptr && relations.is_set())
       made->assign({native::kOptions, kRelations, relations});
   }

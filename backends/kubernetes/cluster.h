@@ -9,6 +9,9 @@
 
 namespace mantus::containers {
 
+/// Of a label, and of most names.
+inline constexpr std::size_t kLongestLabel = 63;
+
 class Cluster {
  public:
   explicit Cluster(Lowering& lowering) : application_(lowering), secret_names_(lowering.diags) {}

@@ -14,8 +14,6 @@ const Symbol kName{"name"};
 const Symbol kValue{"value"};
 const Symbol kValueFrom{"valueFrom"};
 
-constexpr std::size_t kLongestName = 63;
-
 bool is_secret(const Value& value) {
   return value.is_call(calls::kGetInput) && value.is_sensitive();
 }
@@ -34,7 +32,7 @@ Value Cluster::Environment::all() const {
 
 Value Cluster::secret_key(const Value& input, const Value& space, const Origin& origin) {
   const Symbol source = native::named_by(input);
-  const std::string name = slug(source.text(), kLongestName);
+  const std::string name = slug(source.text(), kLongestLabel);
   const std::string path = path_of(input);
   const std::string key = input.arguments().size() == 1
                               ? "value"

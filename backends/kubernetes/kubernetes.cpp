@@ -5,6 +5,7 @@
 #include "backends/containers/alerts.h"
 #include "backends/containers/printing.h"
 #include "backends/in_parallel.h"
+#include "backends/kubernetes/cluster.h"
 #include "backends/printing.h"
 #include "compiler/lower/names.h"
 #include "compiler/model/fold.h"
@@ -23,8 +24,6 @@ const Symbol kKind{"kind"};
 const Symbol kMetadata{"metadata"};
 const Symbol kName{"name"};
 const Symbol kNamespace{"namespace"};
-
-constexpr std::size_t kLongestName = 63;
 
 class Printer {
  public:
@@ -76,7 +75,7 @@ class Printer {
 
   static Value name_of(const Node& object) {
     const Value& own = object.get(kMetadata)[kName];
-    return own.is_set() ? own : Value::string(slug(object.name.text(), kLongestName));
+    return own.is_set() ? own : Value::string(slug(object.name.text(), containers::kLongestLabel));
   }
 
   // A manifest has no functions: objects know each other by name, and inputs are folded in.

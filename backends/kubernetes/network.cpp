@@ -21,7 +21,6 @@ const Symbol kProtocol{"protocol"};
 const Symbol kType{"type"};
 const Symbol kMatchLabels{"matchLabels"};
 
-constexpr std::size_t kLongestName = 63;
 constexpr std::int64_t kDnsPort = 53;
 
 // MiCADO writes these fields of a Service among those of a port.
@@ -88,7 +87,7 @@ std::map<std::string, Service> services_of(const Workload& workload) {
   };
   for (const Port& port : ports) {
     if (const Text name = port.written[kMetadata][kName].text(); !name.empty()) {
-      services[slug(name, kLongestName)].add(port, true);
+      services[slug(name, kLongestLabel)].add(port, true);
       continue;
     }
     const bool is_apart = port.reach >= Reach::kNodes && !all_on_nodes;

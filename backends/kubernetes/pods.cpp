@@ -20,7 +20,6 @@ const Symbol kLimits{"limits"};
 const Symbol kCpu{"cpu"};
 const Symbol kMemory{"memory"};
 
-constexpr std::size_t kLongestName = 63;
 constexpr double kCpusToScaleBy = 0.5;
 
 // MiCADO's properties that are a container's fields as they stand.
@@ -123,7 +122,7 @@ Value Cluster::container(const Container& container, Pod& pod) {
     };
     const Value name = first_present({own("name"), own("container_name")});
     fields = overlaid(
-        fields, map_of_set({{kName, when(name.is_set(), word(slug(name.text(), kLongestName)))},
+        fields, map_of_set({{kName, when(name.is_set(), word(slug(name.text(), kLongestLabel)))},
                             {"stdin", own("stdin_open")},
                             {"workingDir", own("working_dir")},
                             {"securityContext", map_of_set({{"privileged", own("privileged")}})}}));
@@ -164,7 +163,7 @@ Value Cluster::affinity(const Workload& workload) {
                      : is_named_like(*host->type, "MiCADO")    ? "micado.eu/node_type"
                                                                : "mantus/host";
     const Text id = application_.lowering.id_of(*host).text();
-    const Value name = word(is_label(id) ? std::string(id) : slug(id, kLongestName));
+    const Value name = word(is_label(id) ? std::string(id) : slug(id, kLongestLabel));
     hosts[key].push_back(name);
     host_labels_.insert(fmt::format("{}={}", key, name.text()));
   }
@@ -191,7 +190,7 @@ Value placement_label(const Workload& workload) {
   const Value& policy = workload.placement["policy"];
   if (!policy.is_set()) return {};
   return Value::map(
-      {{"mantus/placement", word(slug(policy.members().front()->name.text(), kLongestName))}});
+      {{"mantus/placement", word(slug(policy.members().front()->name.text(), kLongestLabel))}});
 }
 
 Value Cluster::pod_spec(Pod& pod) {

@@ -18,7 +18,6 @@ const Symbol kSize{"size"};
 const Symbol kAccessModes{"accessModes"};
 const Symbol kStorageClass{"storageClassName"};
 
-constexpr std::size_t kLongestName = 63;
 constexpr double kMebibyte = 1024.0 * 1024.0;
 constexpr std::int64_t kMebibytesInGibibyte = 1024;
 
@@ -168,7 +167,7 @@ Value Cluster::mounts(const Container& container, Pod& pod) {
     const bool is_micado = mount.volume != nullptr && is_named_like(*mount.volume->type, "MiCADO");
     const Value chosen = is_micado ? application_.reader.known(*mount.volume, kName) : Value();
     const Value name =
-        chosen.is_set() ? word(slug(chosen.text(), kLongestName))
+        chosen.is_set() ? word(slug(chosen.text(), kLongestLabel))
         : mount.volume != nullptr
             ? application_.name_of(*mount.volume)
             : word("path-" + digest(fmt::format("{}:{}", mount.source.text(), mount.path.text())));
@@ -177,7 +176,7 @@ Value Cluster::mounts(const Container& container, Pod& pod) {
   // Each file has a mount of its own, since the service account's token needs /run/secrets too.
   for (const Entry& secret : pod.workload.secrets) {
     const Value key = secret_key(secret.value, namespace_of(pod.workload), node.origin);
-    mount_at(word(slug(fmt::format("secret-{}", key[kName].text()), kLongestName)),
+    mount_at(word(slug(fmt::format("secret-{}", key[kName].text()), kLongestLabel)),
              {nullptr, {}, word(fmt::format("/run/secrets/{}", secret.name())), true, key["key"]},
              Value::map({{"secret", Value::map({{"secretName", key[kName]}})}}));
   }

@@ -26,7 +26,6 @@ const Symbol kTemplate{"template"};
 const Symbol kStrategy{"strategy"};
 const Symbol kReplicas{"replicas"};
 
-constexpr std::size_t kLongestLabel = 63;
 constexpr std::int64_t kScalingPeriodSeconds = 60;
 
 constexpr Text kMetadataFields[] = {"name", "namespace", "labels", "annotations"};

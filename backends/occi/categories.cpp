@@ -1,16 +1,14 @@
 #include "backends/occi/categories.h"
 
+#include <algorithm>
+
 #include "compiler/support/text.h"
+#include "compiler/value/lists.h"
 
 namespace mantus::occi {
 namespace {
 
-Value list_of(const std::set<Symbol>& ids) {
-  std::vector<Value> items;
-  items.reserve(ids.size());
-  for (const Symbol id : ids) items.push_back(Value::string(id));
-  return items.empty() ? Value() : Value::list(items);
-}
+Value list_of(const std::set<Symbol>& ids) { return ids.empty() ? Value() : string_list(ids); }
 
 Value definition_of(const Category& category) {
   const std::string_view id = category.id.text();
@@ -67,6 +65,13 @@ Category& Categories::foreign(Class of, Symbol id) {
   const auto [place, is_new] = by_id_.try_emplace(id);
   if (is_new) place->second = {.of = of, .id = id};
   return place->second;
+}
+
+bool Categories::absorb(Categories& other) {
+  by_id_.merge(other.by_id_);
+  return std::ranges::all_of(other.by_id_, [this](const auto& left) {
+    return by_id_.at(left.first).title == left.second.title;
+  });
 }
 
 Value Categories::as_map() const {

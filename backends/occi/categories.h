@@ -31,8 +31,8 @@ class Categories {
   Category& own(Class of, std::string_view family, Symbol name, Span span);
   Category& foreign(Class of, Symbol id);
 
-  /// Takes those of `other` that it lacks.
-  void absorb(Categories& other) { by_id_.merge(other.by_id_); }
+  /// Takes those of `other` that it lacks. False when the two give one different titles.
+  bool absorb(Categories& other);
 
   /// `kinds`, `mixins` and `actions`, as a model lists them.
   Value as_map() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/occi/calls.h"
 #include "backends/occi/categories.h"
 #include "backends/occi/occi.h"
 #include "backends/standards.h"
@@ -12,12 +13,10 @@
 #include "compiler/imply/infrastructure.h"
 #include "compiler/lower/functions.h"
 #include "compiler/lower/mapper.h"
-#include "compiler/lower/servers.h"
 #include "compiler/lower/unread.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/functions.h"
 #include "compiler/support/diagnostics.h"
-#include "compiler/support/digraph.h"
 #include "compiler/support/text.h"
 #include "compiler/value/edit.h"
 
@@ -34,17 +33,6 @@ constexpr Warning<Symbol> kExtended{
 const Symbol kComponent{"component"};
 const Symbol kLink{"link"};
 const Symbol kEnvironment{"tosca.environment"};
-
-// The order in which a node's own operations and those of its requirements run.
-constexpr std::string_view kLifecycle[] = {"create",
-                                           "pre_configure_source",
-                                           "pre_configure_target",
-                                           "configure",
-                                           "post_configure_source",
-                                           "post_configure_target",
-                                           "start",
-                                           "add_target",
-                                           "add_source"};
 
 class Extensions {
  public:
@@ -71,16 +59,13 @@ class Extensions {
     return id;
   }
 
-  bool absorb(Extensions& other) {
-    categories_.absorb(other.categories_);
-    return true;
-  }
+  bool absorb(Extensions& other) { return categories_.absorb(other.categories_); }
 
   void carry() {
     resources_.resize(source_.node_slots());
     for (const Node* node : source_.nodes()) add_node(*node);
     for (const Edge* edge : source_.edges()) add_edge(*edge);
-    if (!calls_.empty()) order_calls();
+    calls_.order([this](const Node& node) { return Value::list(parts_of(node)); });
     if (first_extended_ != nullptr) {
       diags_.report(kExtended, first_extended_->origin.span, name_of(*first_extended_, source_))
           .help("the standard's own kinds cover servers, networks and volumes");
@@ -90,11 +75,6 @@ class Extensions {
   }
 
  private:
-  struct Call {
-    std::size_t rank;
-    Node* action;
-  };
-
   Node* made_for(const Entity& entity) {
     Topology& graph = lowering_.stack.graph;
     const Node* found = entity.used ? graph.find_node(lowering_.id_of(entity)) : nullptr;
@@ -275,11 +255,7 @@ class Extensions {
                     {kEnvironment, variables.empty() ? Value() : Value::map(variables)}});
     Node* call =
         lowering_.add_resource(dotted(made.name, script.name), kAction, fields.entries(), &entity);
-    if (call == nullptr) return;
-    const auto rank = std::ranges::find(kLifecycle, script.name.text()) - std::begin(kLifecycle);
-    const Edge* edge = entity.as_edge();
-    calls_[edge != nullptr ? edge->from.index : entity.index].push_back(
-        {static_cast<std::size_t>(rank), call});
+    if (call != nullptr) calls_.add(entity, script.name, *call);
   }
 
   /// What has to be there before a node's software can use it: the node and its links.
@@ -296,55 +272,14 @@ class Extensions {
     return parts;
   }
 
-  /// A node's calls run one after another, when all that it requires is ready.
-  void order_calls() {
-    Digraph needs{source_.node_slots(), {}};
-    for (const Edge* edge : source_.edges())
-      needs.arcs.push_back({edge->from.index, edge->to.index});
-    // Nodes that require each other, as two services may, have no order among them.
-    const std::vector<std::uint32_t> components = strong_components_of(needs);
-    const auto is_mutual = [&](std::uint32_t a, std::uint32_t b) {
-      return components[a] == components[b];
-    };
-    std::erase_if(needs.arcs, [&](const Digraph::Arc& arc) { return is_mutual(arc.from, arc.to); });
-    std::vector<std::vector<Value>> last_calls(source_.node_slots());
-    for (const std::uint32_t index : order_by_need(needs).order) {
-      const Node& node = source_[NodeId{index}];
-      if (node.removed) continue;
-      std::vector<Value>& waits = last_calls[index];
-      for (const Edge& edge : source_.edges_from(node.id())) {
-        if (is_mutual(index, edge.to.index)) continue;
-        waits.insert(waits.end(), last_calls[edge.to.index].begin(),
-                     last_calls[edge.to.index].end());
-      }
-      std::ranges::sort(waits, {}, native::named_by);
-      waits.erase(std::ranges::unique(waits, {}, native::named_by).begin(), waits.end());
-      if (const auto own = calls_.find(index); own != calls_.end()) chain(node, own->second, waits);
-    }
-  }
-
-  /// Leaves the last of the calls in `waits`.
-  void chain(const Node& node, std::vector<Call>& calls, std::vector<Value>& waits) {
-    waits.push_back(Value::list(parts_of(node)));
-    const Node* server = servers_.of(node);
-    if (server != nullptr && server != &node) waits.push_back(Value::list(parts_of(*server)));
-    std::ranges::sort(calls, {},
-                      [](const Call& call) { return std::pair(call.rank, call.action->name); });
-    for (const Call& call : calls) {
-      add_dependencies(*call.action, Value::list(waits));
-      waits = {native::ref(call.action->name)};
-    }
-  }
-
   Mapper& mapper_;
   Lowering& lowering_;
   const Topology& source_;
-  Servers servers_{source_};
   Diagnostics& diags_;
   Embedder embedder_;
   Categories categories_;
-  std::vector<Node*> resources_;                                // By node.
-  std::unordered_map<std::uint32_t, std::vector<Call>> calls_;  // By node.
+  std::vector<Node*> resources_;  // By node.
+  Calls calls_{source_};
   std::unordered_map<Symbol, Symbol> attribute_names_;
   const Entity* first_extended_ = nullptr;
 };

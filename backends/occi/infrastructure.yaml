@@ -21,6 +21,9 @@ functions:
   public_network(): "'/network/PUBLIC'"
   size_mixin(size): provider_mixin(size.mixin, 'resource_tpl', size.name)
   image_mixin(system): "system.known ? provider_mixin(system.mixin, 'os_tpl', system.title) : parameter('image', system)"
+  covers(wide, narrow): >-
+    wide.protocol == narrow.protocol && wide.port <= narrow.port
+    && coalesce(narrow.last_port, narrow.port) <= coalesce(wide.last_port, wide.port)
   # A storage link has to name a device. The letter follows from the volume's name.
   free_device(attachment): >-
     device_among(attachment, ['f', 'g', 'h', 'i', 'j', 'k', 'l', 'm', 'n', 'o', 'p', 'q', 'r', 's', 't', 'u', 'v', 'w', 'x', 'y', 'z'])
@@ -98,6 +101,10 @@ rules:
     for: mantus.nodes.FloatingIP
     ignores:
       net_name: an OCCI provider has one network of public addresses
+    report:
+      - when: "!R.floatable[].binding[].protects<>.exists(rule, !rule.source[])"
+        warning: OCCI has no firewall rules, so the provider decides who reaches the public address of '${R.floatable[].binding[]}'
+        help: the template lets nothing in there, so close it at the provider
     resources:
       main:
         type: networkinterface
@@ -177,8 +184,16 @@ rules:
   firewall_rule:
     for: mantus.nodes.FirewallRule
     reads: [R.cidr, R.protocol, R.port, R.last_port]
+    let:
+      # What was meant for one server would be open to the internet, unless the provider filters it.
+      exposes: >-
+        R.source[] && R.protects[].binding<>.floatable<>
+        && !R.protects[].protects<>.exists(other, is_implied(other) && !other.source[] && covers(other, R))
     report:
-      - when: is_implied(R)
+      - when: is_implied(R) && exposes
+        error: OCCI has no firewall rules, so it cannot keep the internet from port ${R.port} of '${R.protects[]}', which is for '${R.source[]}' alone
+        help: move the service to a server with no public address, or map mantus.nodes.FirewallRule in a rule named firewall_rule
+      - when: is_implied(R) && !exposes
         warning: OCCI has no firewall rules, so the provider decides who reaches port ${R.port} of '${R.protects[]}'
         help: let this traffic in at the provider, and no other
       - when: "!is_implied(R)"

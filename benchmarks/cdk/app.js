@@ -1,11 +1,13 @@
-// app.js SERVERS.json OUTDIR
+// app.js SERVERS.json OUTDIR [unvalidated]
 // The flat topology, with an Aspect that gives each port an address as `floating-ip` does. It uses
 // the lowest-level constructs and loads only the modules it needs, which is CDK's fastest way.
+// `unvalidated` also turns off the check of its output against CloudFormation's schemas.
 const fs = require("fs");
 const { App, Aspects, CfnParameter, Fn, Stack } = require("aws-cdk-lib/core");
 const ec2 = require("aws-cdk-lib/aws-ec2");
 
-const [serversFile, outdir] = process.argv.slice(2);
+const [serversFile, outdir, mode] = process.argv.slice(2);
+if (mode === "unvalidated") process.env.CDK_VALIDATION = "false";
 const app = new App({
   outdir,
   analyticsReporting: false,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/expr/builtins.h"
 #include "compiler/expr/evaluator.h"
 #include "compiler/imply/endpoint.h"
 #include "compiler/imply/infrastructure.h"
@@ -29,8 +30,6 @@ const Symbol kDistribution{"distribution"};
 const Symbol kImage{"image"};
 const Symbol kTarget{"target"};
 const Symbol kProtocol{"protocol"};
-
-const Entity& subject(const Invocation& call) { return *call.arguments[0].members().front(); }
 
 Value decided(const Value& value, const Invocation& call) {
   return decide(value, call.evaluator.topology(), call.evaluator.diags());

@@ -48,8 +48,9 @@ Value awaited_port(const Edge& edge, const Topology& topology, Diagnostics& diag
 // Adds the steps of one node: its lifecycle, with its relationships' operations in between.
 class Lifecycle {
  public:
-  Lifecycle(const Node& node, const Topology& topology, std::vector<BootStep>& steps)
-      : node_(node), topology_(topology), steps_(steps) {
+  Lifecycle(const Node& node, const Topology& topology, Machines& machines,
+            std::vector<BootStep>& steps)
+      : node_(node), topology_(topology), machines_(machines), steps_(steps) {
     for (const Edge& edge : topology.edges_from(node.id())) {
       if (!edge.operations.empty()) outgoing_.push_back(&edge);
     }
@@ -90,8 +91,7 @@ class Lifecycle {
 
   // With both ends on this server, these come when the source has started too.
   void add_joining(const Edge& edge) {
-    const bool is_local =
-        machine_of(topology_[edge.from], topology_) == machine_of(topology_[edge.to], topology_);
+    const bool is_local = machines_.of(topology_[edge.from]) == machines_.of(topology_[edge.to]);
     if (is_local && edge.from != node_.id()) return;
     add(edge, "add_target", is_local);
     add(edge, "add_source", is_local);
@@ -118,8 +118,8 @@ class Lifecycle {
   }
 
   const Node& node_;
-
   const Topology& topology_;
+  Machines& machines_;
   std::vector<BootStep>& steps_;
   Edges outgoing_;
   Edges incoming_;
@@ -230,7 +230,7 @@ bool BootPlan::is_scaled(const Node& server) {
 std::optional<BootStep> BootPlan::wait_for(const Edge& edge, const Node& server) {
   if (!edge.type->is(types::kConnectsTo)) return std::nullopt;
   const Node& target = topology_[edge.to];
-  const Node* peer = machine_of(target, topology_);
+  const Node* peer = machines_.of(target);
   // A group has no one address, and the cloud itself waits for its own services.
   if (peer == nullptr || peer == &server || !peer->type->is(types::kCompute) || is_scaled(*peer) ||
       !is_set_up(target, *peer, topology_))
@@ -279,7 +279,7 @@ void BootPlan::add_node(const Node& node, const Node& server, std::vector<BootSt
       steps.push_back({.kind = Kind::kArtifact, .node = &node, .artifact = &artifact});
   }
   const auto first = std::ssize(steps);
-  Lifecycle(node, topology_, steps).add_all();
+  Lifecycle(node, topology_, machines_, steps).add_all();
   const bool has_steps = std::ssize(steps) != first;
   std::vector<BootStep> waits;
   for (const Edge& edge : topology_.edges_from(node.id())) {

@@ -9,6 +9,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "compiler/imply/machines.h"
 #include "compiler/imply/ordering.h"
 #include "compiler/model/topology.h"
 
@@ -58,6 +59,7 @@ class BootPlan {
 
   const Topology& topology_;
   Diagnostics& diags_;
+  Machines machines_{topology_};
   std::vector<std::uint32_t> depths_;  // By node; 0 until it is known.
   std::optional<std::unordered_set<const Node*>> scaled_;
 };

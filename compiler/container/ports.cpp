@@ -33,7 +33,13 @@ Value spelt_out(const Value& written) {
   const auto part = [&](Text text) { return Value::string(text).at(written.span()); };
   std::vector<Entry> fields{{"target", part(parts.back())}};
   if (parts.size() > 1) fields.emplace_back("published", part(parts[parts.size() - 2]));
-  if (parts.size() > 2) fields.emplace_back("hostIP", part(parts[0]));
+  if (parts.size() > 2) {
+    // An IPv6 address has colons of its own, and perhaps brackets.
+    Text address(parts.front().begin(), parts[parts.size() - 3].end());
+    if (address.starts_with('[') && address.ends_with(']'))
+      address = address.substr(1, address.size() - 2);
+    fields.emplace_back("hostIP", part(address));
+  }
   if (halves.size() > 1) fields.emplace_back("protocol", part(halves[1]));
   return Value::map(fields).at(written.span());
 }

@@ -20,6 +20,11 @@ inline std::array<std::span<const Function>, 4> builtin_functions() {
   return {graph_builtins(), collection_builtins(), text_builtins(), number_builtins()};
 }
 
+/// The first argument of a function whose `takes` starts with `e`.
+inline const Entity& subject(const Invocation& call) {
+  return *call.arguments[0].members().front();
+}
+
 /// A start and perhaps an end, as places in something of that size. Negative ones count from the
 /// end.
 std::pair<std::size_t, std::size_t> slice_bounds(std::span<const Value> bounds, std::size_t size);

@@ -6,6 +6,7 @@
 #include "compiler/model/fold.h"
 #include "compiler/support/text.h"
 #include "compiler/value/compare.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -88,7 +89,7 @@ template <bool kLargest>
 Value extreme(const Invocation& call) {
   std::vector<Value> candidates;
   for (const Value& argument : call.arguments) {
-    const auto items = argument.is_list() ? argument.items() : std::span(&argument, 1);
+    const auto items = one_or_many(argument);
     candidates.insert(candidates.end(), items.begin(), items.end());
   }
   if (candidates.empty()) return call.fail("has no value to choose", "test the size first");

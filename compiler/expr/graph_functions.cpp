@@ -9,8 +9,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-const Entity& subject(const Invocation& call) { return *call.arguments[0].members().front(); }
-
 // The union of what `gather` adds for each member of the first argument.
 template <typename Gather>
 Value union_over(const Invocation& call, Gather gather) {

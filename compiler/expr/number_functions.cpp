@@ -55,17 +55,15 @@ Value amount(const Invocation& call) {
 
 Value sum(const Invocation& call) {
   const auto items = call.arguments[0].items();
-  const auto dimension = [](const Value& value) {
-    return value.is(Kind::kQuantity) ? value.as_quantity().dimension : Symbol();
-  };
   double total = 0;
   for (const Value& item : items) {
-    if ((!item.is_number() && !item.is(Kind::kQuantity)) || dimension(item) != dimension(items[0]))
+    if ((!item.is_number() && !item.is(Kind::kQuantity)) ||
+        dimension_of(item) != dimension_of(items[0]))
       return call.fail("cannot add these values", "give it only numbers, or amounts of one kind");
     total += item.as_number();
   }
-  if (!items.empty() && !dimension(items[0]).empty())
-    return make_quantity(total, dimension(items[0]));
+  if (!items.empty() && !dimension_of(items[0]).empty())
+    return make_quantity(total, dimension_of(items[0]));
   return total == std::floor(total) ? whole_number(call, total) : Value::real(total);
 }
 

@@ -6,6 +6,7 @@
 #include "compiler/model/functions.h"
 #include "compiler/model/pattern.h"
 #include "compiler/support/text.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -39,7 +40,7 @@ Value join(const Invocation& call) {
   const Value& list = call.arguments[0];
   const Value separator = call.arguments.size() > 1 ? call.arguments[1] : Value::string(Symbol());
   if (list.is_call()) return Value::call(calls::kJoin, {list, separator});
-  const auto items = list.is_list() ? list.items() : std::span(&list, 1);
+  const auto items = one_or_many(list);
   std::vector<Value> parts;
   std::size_t size = 0;
   for (const Value& item : items) {
@@ -87,7 +88,7 @@ Value substring(const Invocation& call) {
   const std::string_view whole = text(call, 0);
   std::vector<std::size_t> starts;
   for (std::size_t i = 0; i < whole.size(); ++i) {
-    if ((static_cast<unsigned char>(whole[i]) & 0xC0U) != 0x80U) starts.push_back(i);
+    if (count_characters(whole.substr(i, 1)) != 0) starts.push_back(i);
   }
   const auto [from, to] = slice_bounds(call.arguments.subspan(1), starts.size());
   starts.push_back(whole.size());

@@ -7,6 +7,7 @@
 #include "compiler/imply/implier.h"
 #include "compiler/imply/imply.h"
 #include "compiler/imply/infrastructure.h"
+#include "compiler/imply/machines.h"
 #include "compiler/imply/ordering.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
@@ -108,7 +109,7 @@ class AccessLayer {
   }
 
   void admit_everyone(const Node& node, Symbol capability) {
-    const Node* machine = machine_of(node, topology_);
+    const Node* machine = machines_.of(node);
     if (machine == nullptr) return;
     for (const Opening& opening : openings_of(node, capability, topology_, diags_)) {
       const Origin origin = Implier::implied_by(node, std::array<const Entity*, 1>{machine});
@@ -120,8 +121,8 @@ class AccessLayer {
   void admit_connection(const Edge& edge) {
     const Node& client = topology_[edge.from];
     const Node& service = topology_[edge.to];
-    const Node* source = machine_of(client, topology_);
-    const Node* machine = machine_of(service, topology_);
+    const Node* source = machines_.of(client);
+    const Node* machine = machines_.of(service);
     if (source == nullptr || machine == nullptr || source == machine) return;
     for (const Opening& opening : openings_of(service, edge.capability, topology_, diags_)) {
       const std::array<const Entity*, 4> also{&edge, &service, source, machine};
@@ -131,7 +132,7 @@ class AccessLayer {
 
   void admit_dependent(const Edge& edge, const Node& peer) {
     const Node& dependent = topology_[edge.from];
-    const Node& source = *machine_of(dependent, topology_);
+    const Node& source = *machines_.of(dependent);
     if (!scaled_) scaled_ = scaled_servers(topology_);
     if (scaled_->contains(&peer) || implier_.exists_already(peer) ||
         implier_.exists_already(source) || !has_way_to(source, peer, topology_))
@@ -247,6 +248,7 @@ class AccessLayer {
   }
 
   Topology& topology_;
+  Machines machines_{topology_};
   Implier& implier_;
   bool needs_routes_;
   Diagnostics& diags_;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "compiler/boot/boot_script.h"
+#include "compiler/expr/builtins.h"
 #include "compiler/lower/functions.h"
 #include "compiler/lower/lower.h"
 #include "compiler/lower/mapper.h"
@@ -97,13 +98,11 @@ class ServerScripts {
   std::unordered_map<Symbol, Value> values_;
 };
 
-ServerScripts& scripts_of(const Invocation& call) {
-  return call.evaluator.host<Mapper>().state<ServerScripts>();
-}
+ServerScripts& scripts_of(const Invocation& call) { return mapper_of(call).state<ServerScripts>(); }
 
 template <Value (ServerScripts::*kAsk)(const Node&)>
 Value about_server(const Invocation& call) {
-  const Node* server = call.arguments[0].members().front()->as_node();
+  const Node* server = subject(call).as_node();
   return server != nullptr ? (scripts_of(call).*kAsk)(*server) : call.fail("needs a server", "");
 }
 

@@ -145,12 +145,13 @@ bool Lowering::absorb(Lowering& other) {
   for (const Input& parameter : theirs.inputs) {
     const Input* ours = stack.graph.inputs.find(parameter.name);
     if (ours == nullptr) ours = &stack.graph.inputs.add(parameter);
-    if (ours->value != parameter.value ||
+    if (ours->value != parameter.value || ours->sensitive != parameter.sensitive ||
+        ours->definition.schema.type != parameter.definition.schema.type ||
+        ours->definition.schema.validations != parameter.definition.schema.validations ||
         ours->definition.description != parameter.definition.description)
       return false;
   }
   for (OutputFile& file : other.stack.files) add_file(file.path, std::move(file.text), {});
-  diags.merge(std::move(other.diags));
   return true;
 }
 

@@ -311,7 +311,10 @@ void Mapper::finish() {
 }
 
 bool Mapper::absorb(Mapper& other) {
-  shared_.merge(other.shared_);
+  // The first to ask decides what a shared name stands for, and each mapper had a first of its own.
+  for (const auto& [name, value] : other.shared_) {
+    if (shared_.emplace(name, value).first->second != value) return false;
+  }
   own_parameters_.merge(other.own_parameters_);
   const auto hands_over = [this](const Kept& kept) {
     return kept.hand_over == nullptr || kept.hand_over(kept.state.get(), *this);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/expr/builtins.h"
 #include "compiler/lower/functions.h"
 #include "compiler/lower/mapper.h"
 #include "compiler/model/calls.h"
@@ -106,15 +107,14 @@ Value is_target(const Invocation& call) {
   return Value::boolean(mapper_of(call).lowering.target.answers_to(call.arguments[0].text()));
 }
 
-constexpr std::uint8_t kMany = 255;
 constexpr std::array kFunctions{
     Function{"ref", 1, 3, Kind::kUnset, false, true, ref},
     Function{"refs", 1, 2, Kind::kList, false, true, refs},
     Function{"shared", 1, 2, Kind::kUnset, false, true, shared},
     Function{"parameter", 1, 2, Kind::kUnset, false, true, parameter},
-    Function{"attr", 2, kMany, Kind::kUnset, false, true, attr},
+    Function{"attr", 2, kMostArguments, Kind::kUnset, false, true, attr},
     Function{"input", 1, 1, Kind::kUnset, true, true, input},
-    Function{"fn", 1, kMany, Kind::kUnset, false, true, fn},
+    Function{"fn", 1, kMostArguments, Kind::kUnset, false, true, fn},
     Function{"raw", 1, 1, Kind::kUnset, true, true, raw},
     Function{"file", 2, 2, Kind::kString, true, true, file},
     Function{"limit", 1, 1, Kind::kInteger, true, true, limit},

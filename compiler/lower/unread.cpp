@@ -6,8 +6,8 @@
 #include "compiler/boot/steps.h"
 #include "compiler/container/container.h"
 #include "compiler/imply/infrastructure.h"
+#include "compiler/imply/machines.h"
 #include "compiler/lower/lowering.h"
-#include "compiler/lower/servers.h"
 #include "compiler/model/vocabulary.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
@@ -59,7 +59,7 @@ class Audit {
   void node(const Node& node) {
     const auto is_read = [](const auto& part) -> bool { return part.used; };
     const bool carried = node.used || std::ranges::any_of(node.operations, is_read);
-    const Node* server = servers_.of(node);
+    const Node* server = machines_.server_of(node);
     const bool is_software = server != nullptr && server != &node;
     if (!carried && !is_software && std::ranges::none_of(node.properties, is_read)) {
       lost_.insert(&node);
@@ -119,9 +119,9 @@ class Audit {
   }
 
  private:
-  bool stays_on_one_server(const Edge& edge) const {
-    const Node* machine = machine_of(source_[edge.from], source_);
-    return machine != nullptr && machine == machine_of(source_[edge.to], source_);
+  bool stays_on_one_server(const Edge& edge) {
+    const Node* machine = machines_.of(source_[edge.from]);
+    return machine != nullptr && machine == machines_.of(source_[edge.to]);
   }
 
   template <typename Kind, typename... Args>
@@ -217,7 +217,7 @@ class Audit {
   const Lowering& lowering_;
   const Topology& source_;
   Text target_;
-  Servers servers_{source_};
+  Machines machines_{source_};
   std::unordered_set<const Node*> lost_;
 };
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "compiler/expr/builtins.h"
 #include "compiler/lower/functions.h"
 #include "compiler/lower/names.h"
 #include "compiler/lower/stack.h"
@@ -74,11 +75,10 @@ Value text_size(const Invocation& call) {
   return Value::integer(bytes_of(call.arguments[0], ipv4_attributes.items()));
 }
 
-constexpr std::uint8_t kMany = 255;
 constexpr std::array kFunctions{
     Function{"slug", 2, 2, Kind::kString, true, true, slug_of},
     Function{"digest", 1, 1, Kind::kString, false, true, digest_of},
-    Function{"merge", 1, kMany, Kind::kUnset, false, true, merge},
+    Function{"merge", 1, kMostArguments, Kind::kUnset, false, true, merge},
     Function{"gib", 1, 1, Kind::kInteger, true, true, whole_units<kMebibyte * 1024>},
     Function{"mib", 1, 1, Kind::kInteger, true, true, whole_units<kMebibyte>},
     Function{"text_size", 1, 2, Kind::kInteger, false, true, text_size},

@@ -71,6 +71,14 @@ bool is_featureless(const Type& type) {
                              [](const CapabilityDef* each) { return each->name == kFeature; });
 }
 
+// The one that every node has, which a template need not map.
+bool is_generic_capability(const Node& node, Symbol capability) {
+  if (capability.empty() || capability == kFeature) return true;
+  const CapabilityDef* definition = node.type->capabilities.find(capability);
+  return definition != nullptr && definition->type != nullptr &&
+         definition->type->identity == kNodeCapability;
+}
+
 }  // namespace
 
 std::string plug_in_fault(const Type& offered, const Type& wanted) {
@@ -135,13 +143,6 @@ const BoundaryMapping* EdgeDealer::mapping_for(const Edge& edge) {
     return last;
   }
   return last != nullptr && !last->count.is_set() ? last : nullptr;
-}
-
-bool is_generic_capability(const Node& node, Symbol capability) {
-  if (capability.empty() || capability == kFeature) return true;
-  const CapabilityDef* definition = node.type->capabilities.find(capability);
-  return definition != nullptr && definition->type != nullptr &&
-         definition->type->identity == kNodeCapability;
 }
 
 bool is_plain_dependency(const Edge& edge) { return edge.name == kDependency; }

@@ -39,9 +39,7 @@ class EdgeDealer {
   std::vector<std::int64_t> taken_;
 };
 
-/// Whether a capability is the one that every node has, which a template need not map.
-bool is_generic_capability(const Node& node, Symbol capability);
-/// The same for a requirement: it only orders two nodes.
+/// Whether the edge only orders two nodes, so that a template need not map it.
 bool is_plain_dependency(const Edge& edge);
 
 }  // namespace mantus

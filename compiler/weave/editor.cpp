@@ -7,6 +7,7 @@
 #include "compiler/model/calls.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -39,7 +40,7 @@ Value read_native(const Value& value, Diagnostics& diags);
 Value read_native_call(const CallForm& form, const Value& written, Diagnostics& diags) {
   const Value& given = written.entries().front().value;
   std::vector<Value> arguments;
-  for (const Value& each : given.is_list() ? given.items() : std::span(&given, 1)) {
+  for (const Value& each : one_or_many(given)) {
     const bool is_name = form.starts_with_name && arguments.empty() && each.members().size() == 1;
     arguments.push_back(is_name ? Value::string(each.members()[0]->name)
                                 : read_native(each, diags));

@@ -9,6 +9,7 @@
 #include "compiler/model/fold.h"
 #include "compiler/resolve/graph_editor.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/value/lists.h"
 #include "compiler/weave/conflicts.h"
 
 namespace mantus {
@@ -111,7 +112,7 @@ class FieldWriter {
   Value concatenate(const Value& current, const Parts& parts) {
     std::vector<Value> items(current.items().begin(), current.items().end());
     for (const Part& part : parts) {
-      const auto more = part.value.is_list() ? part.value.items() : std::span(&part.value, 1);
+      const auto more = one_or_many(part.value);
       items.insert(items.end(), more.begin(), more.end());
     }
     return Value::list(items);

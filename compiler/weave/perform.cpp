@@ -5,6 +5,7 @@
 #include "compiler/load/loader.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/lists.h"
 #include "compiler/weave/workbench.h"
 #include "compiler/yaml/fields.h"
 
@@ -178,7 +179,7 @@ void add_policy(const Task& task, Workbench& bench) {
   const Value given =
       has_targets || task.anchor == nullptr ? task.body[kTargets] : Value::entity(*task.anchor);
   std::vector<Value> targets;
-  for (const Value& part : given.is_list() ? given.items() : std::span(&given, 1)) {
+  for (const Value& part : one_or_many(given)) {
     if (part.is_string() && bench.topology.groups.find(part.symbol()) != nullptr) {
       targets.push_back(part);
       continue;

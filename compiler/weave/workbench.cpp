@@ -5,6 +5,7 @@
 #include "compiler/aspect/keys.h"
 #include "compiler/model/fold.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -56,7 +57,7 @@ std::vector<const Node*> Workbench::nodes_for(const Task& task, Symbol key) {
 
 std::vector<const Node*> Workbench::nodes_in(const Value& given, const Task& task) {
   std::vector<const Node*> nodes;
-  for (const Value& part : given.is_list() ? given.items() : std::span(&given, 1)) {
+  for (const Value& part : one_or_many(given)) {
     if (part.is_string()) {
       if (const Node* node = find_node(part, task)) nodes.push_back(node);
     } else if (part.is_entities() && std::ranges::all_of(part.members(), &Entity::as_node)) {

@@ -287,11 +287,7 @@ void append_number(std::string& out, const Value& number) {
   } else if (!is_float) {
     out += fmt::to_string(number.as_integer());
   } else {
-    // YAML 1.1 takes a float without a point for an integer, or with an exponent for a string.
-    std::string text = fmt::to_string(number.as_number());
-    if (text.find('.') == std::string::npos)
-      text.insert(std::min(text.find('e'), text.size()), ".0");
-    out += text;
+    out += Value::real(number.as_number()).text();
   }
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/support/diagnostics.h"
+#include "compiler/value/lists.h"
 
 namespace mantus {
 namespace {
@@ -124,7 +125,7 @@ void TreeBuilder::merge_into_entries(const Value& source) {
   std::unordered_set<Symbol> taken;
   for (const Entry& entry : entries_) taken.insert(entry.name());
   for (const Value& merge : source.items()) {
-    for (const Value& map : merge.is_list() ? merge.items() : std::span(&merge, 1)) {
+    for (const Value& map : one_or_many(merge)) {
       if (!map.is_map()) {
         diags_.report(kBadMerge, map.span(), describe(map.kind()))
             .help("give '<<' an alias of a map, or a list of such aliases");

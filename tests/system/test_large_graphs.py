@@ -1,5 +1,6 @@
 """A large graph is lowered by two mappers, which has to make no difference."""
 
+import re
 import unittest
 
 import yaml
@@ -39,7 +40,8 @@ class LargeGraphs(Case):
         self.write(f"{name}.yaml", yaml.safe_dump(template, sort_keys=False))
         self.write("mantus.yaml", f"template: {name}.yaml\n"
                    "limits: { cloudformation: { resources: 9000, template_bytes: 9000000 } }\n")
-        return self.mantus("build", "-o", name, *words, status=status).stderr
+        done = self.mantus("build", "-o", name, *words, status=status)
+        return done.stdout + done.stderr
 
     def resources(self, name):
         return yaml.load((self.folder / name / "hot/main.yaml").read_text(), yaml.CSafeLoader)["resources"]
@@ -70,6 +72,30 @@ class LargeGraphs(Case):
         resources = self.resources("pinned")
         self.assertEqual({resources[f"disk{number}"]["properties"]["name"] for number in range(SERVERS)},
                          {"debian"})
+
+    def with_disk_rule(self, rule, sections=""):
+        self.write("lib/mappings/disks.yaml", f"mantus_mappings: 1\n{sections}\n"
+                   f"rules:\n  disk: {{ for: tosca.nodes.Storage.BlockStorage, {rule} }}\n")
+        return "-L", "lib", "-t", "hot"
+
+    def test_warnings_come_once_and_in_the_order_of_the_template(self):
+        nodes = fleet(SERVERS)
+        for number in range(SERVERS):
+            nodes[f"web{number}"]["capabilities"]["os"] = {"properties": {"distribution": "plan9"}}
+        words = self.with_disk_rule("""reads: ["R.attachment[]"], report: [{ warning: "saw ${R}" }]""")
+        said = self.build("warned", nodes, *words, "--diagnostics", "json")
+        found = re.findall(r"saw disk(\d+)", said)
+        self.assertEqual(list(map(int, found)), list(range(SERVERS)))
+        self.assertEqual([said.count(code) for code in ('"unknown-image"', '"wrong-direction"')], [1, 1])
+
+    def test_the_first_to_ask_decides_a_shared_value_for_all(self):
+        words = self.with_disk_rule(
+            """resources: { note: { type: "OS::Heat::Value", properties: {"""
+            """ value: "${shared('first', {'key': 'all', 'name': R.name})}" } } }""",
+            """shared: { first: { value: "${key.name}" } }""")
+        self.build("shared", fleet(SERVERS), *words)
+        self.assertEqual([each["properties"]["value"] for each in self.resources("shared").values()
+                          if each["type"] == "OS::Heat::Value"], ["disk0"] * SERVERS)
 
     def test_names_that_collide_are_found_wherever_they_stand(self):
         # Whichever mapper takes the first, one of these places gives the second to the other.

@@ -7,12 +7,14 @@
 
 namespace mantus {
 
-/// `server_of` for every node of a graph that no longer changes. It walks each hosting chain once.
-class Servers {
+/// `machine_of` for many nodes, while no node's host changes. It walks each hosting chain once.
+class Machines {
  public:
-  explicit Servers(const Topology& topology) : topology_(topology) {}
+  explicit Machines(const Topology& topology) : topology_(topology) {}
 
   const Node* of(const Node& node);
+  /// Null unless that machine is a server.
+  const Node* server_of(const Node& node);
 
  private:
   const Topology& topology_;
