@@ -19,7 +19,8 @@ template <Value (*kFact)(Mapper&, const Node&)>
 Value of_node(const Invocation& call) {
   const Node* node = call.arguments[0].members().front()->as_node();
   if (node == nullptr) return call.fail("needs a node", "");
-  return kFact(call.evaluator.host<Mapper>(), *node);
+  Mapper& mapper = mapper_of(call);
+  return mapper.recent.get(&call.function(), call.arguments, [&] { return kFact(mapper, *node); });
 }
 
 Value interfaces(Mapper& mapper, const Node& server) {
@@ -59,7 +60,7 @@ Value instance_type(Mapper& mapper, const Node& server) {
 
 template <TagText kAllowed>
 Value tags(const Invocation& call) {
-  return tags_for(call.evaluator.host<Mapper>(), *call.arguments[0].members().front(),
+  return tags_for(mapper_of(call), *call.arguments[0].members().front(),
                   call.arguments.size() > 1 ? call.arguments[1] : Value(), kAllowed);
 }
 

@@ -102,7 +102,11 @@ std::optional<NetworkPlan::Shortage> NetworkPlan::shortage() const {
   return first;
 }
 
-Layout::Layout(Mapper& mapper) : mapper_(mapper), topology_(mapper.lowering.source) {
+Layout::Layout(Mapper& mapper)
+    : mapper_(mapper),
+      topology_(mapper.lowering.source),
+      seats_(topology_.node_slots()),
+      interfaces_(topology_.node_slots()) {
   for (const Node* network : topology_.nodes_of(types::kNetwork)) add_network(*network);
   find_overlaps();
   find_peers();
@@ -239,7 +243,7 @@ void Layout::add_seats(const Node& node, Seat seat, Zones zones) {
     if (!zones.test(zone)) continue;
     seat.kind.zone = zone;
     seat.plan->seats.push_back(seat);
-    seats_[&node].push_back(seat);
+    seats_[node.index].push_back(seat);
   }
 }
 
@@ -277,7 +281,7 @@ void Layout::seat_server(const Node& server) {
                        mapper_.policies.placement(server)["affinity"].text() != "together";
   const Zones zones(spreads ? kFirstTwoZones : 1U << placed.value_or(0));
 
-  std::vector<const Node*>& ports = interfaces_[&server];
+  std::vector<const Node*>& ports = interfaces_[server.index];
   for (const Value& item : ask("ports_of", server).items()) {
     const Node& port = *node_in(item);
     Seat seat{plan_behind(port, labels::kLink), {}};
@@ -295,12 +299,12 @@ void Layout::seat_server(const Node& server) {
   }
   // Every subnet offers a default route, and the guest takes that of its first interface.
   const auto way_out = std::ranges::find_if(ports, [&](const Node* port) {
-    const NetworkPlan& plan = *seats_[port].front().plan;
+    const NetworkPlan& plan = *seats_[port->index].front().plan;
     return plan.is_routed || plan.exists;
   });
   if (way_out == ports.end()) return;
   std::rotate(ports.begin(), way_out, way_out + 1);
-  const Seat& first = seats_[ports.front()].front();
+  const Seat& first = seats_[ports.front()->index].front();
   if (!first.kind.is_public && first.plan->is_routed && !first.plan->is_open)
     first.plan->needs_nat = true;
 }
@@ -328,16 +332,12 @@ const NetworkPlan* Layout::plan_of(const Node& network) const {
 }
 
 std::span<const Node* const> Layout::interfaces_of(const Node& server) const {
-  const auto found = interfaces_.find(&server);
-  if (found == interfaces_.end()) return {};
-  return found->second;
+  return interfaces_[server.index];
 }
 
 std::span<const Seat> Layout::seats_of(const Node& node) const {
   const std::span<const Node* const> ports = interfaces_of(node);
-  const auto found = seats_.find(ports.empty() ? &node : ports.front());
-  if (found == seats_.end()) return {};
-  return found->second;
+  return seats_[ports.empty() ? node.index : ports.front()->index];
 }
 
 std::vector<const NetworkPlan*> Layout::homes_of(const Node& machine) const {

@@ -108,8 +108,8 @@ class Layout {
   Mapper& mapper_;
   const Topology& topology_;
   std::unordered_map<const Node*, NetworkPlan> plans_;
-  std::unordered_map<const Node*, std::vector<Seat>> seats_;
-  std::unordered_map<const Node*, std::vector<const Node*>> interfaces_;
+  std::vector<std::vector<Seat>> seats_;              // By node.
+  std::vector<std::vector<const Node*>> interfaces_;  // By node.
   std::array<Value, kZoneCount> zone_names_;
 };
 

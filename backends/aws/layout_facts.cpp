@@ -12,6 +12,8 @@
 namespace mantus::aws {
 namespace {
 
+const Symbol kKey{"key"};
+
 Value text(std::string_view words) { return Value::string(words); }
 Value text_if(bool holds, std::string_view words) { return holds ? text(words) : Value(); }
 std::string_view table_of(SubnetKind kind) { return kind.is_public ? "public" : "private"; }
@@ -108,10 +110,12 @@ Value describe_seat(const Layout& layout, const Seat& seat, const Value& firewal
                      {"fault", text_if(!fault.empty(), fault)}});
 }
 
-// Rules ask about a node many times.
+// Rules ask about a node many times. Seats that are alike are one value, so that what a rule
+// function makes of one is remembered for all.
 struct Described {
-  explicit Described(const Mapper& /*mapper*/) {}
-  std::unordered_map<const Node*, Value> by_node;
+  explicit Described(const Mapper& mapper) : by_node(mapper.lowering.source.node_slots()) {}
+  std::vector<Value> by_node;
+  std::unordered_map<const Subnet*, Value> plain_seats;
 };
 
 }  // namespace
@@ -127,7 +131,7 @@ Value layout_of(Mapper& mapper, const Node& network) {
   const Layout& layout = mapper.state<Layout>();
   const NetworkPlan* plan = layout.plan_of(network);
   if (plan == nullptr) return {};
-  Value& known = mapper.state<Described>().by_node[&network];
+  Value& known = mapper.state<Described>().by_node[network.index];
   if (!known.is_set()) known = describe_plan(layout, *plan);
   return known;
 }
@@ -135,15 +139,19 @@ Value layout_of(Mapper& mapper, const Node& network) {
 Value seats_of(Mapper& mapper, const Node& node) {
   const Layout& layout = mapper.state<Layout>();
   if (layout.seats_of(node).empty()) return Value::list({});
-  Value& known = mapper.state<Described>().by_node[&node];
+  Value& known = mapper.state<Described>().by_node[node.index];
   if (known.is_set()) return known;
   const Node* server = node.type->is(types::kPort)
                            ? mapper.lowering.source.required_by(node.id(), labels::kBinding)
                            : nullptr;
   std::vector<Value> seats;
   for (const Seat& seat : layout.seats_of(node)) {
-    seats.push_back(describe_seat(
-        layout, seat, server != nullptr ? firewall_key(mapper, *server, *seat.plan) : Value()));
+    const Value firewall = server != nullptr ? firewall_key(mapper, *server, *seat.plan) : Value();
+    const Subnet* subnet = seat.address || firewall.is_set() ? nullptr : seat.subnet();
+    Value own;
+    Value& described = subnet != nullptr ? mapper.state<Described>().plain_seats[subnet] : own;
+    if (!described.is_set()) described = describe_seat(layout, seat, firewall);
+    seats.push_back(described);
   }
   return known = Value::list(seats);
 }
@@ -151,8 +159,8 @@ Value seats_of(Mapper& mapper, const Node& node) {
 Value firewalls_of(Mapper& mapper, const Node& machine) {
   std::vector<Value> firewalls;
   for (const NetworkPlan* home : mapper.state<Layout>().homes_of(machine)) {
-    firewalls.push_back(map_of_set({{"key", firewall_key(mapper, machine, *home)},
-                                    {"network", Value::entity(*home->network)}}));
+    firewalls.push_back(map_of_set({{kKey, firewall_key(mapper, machine, *home)},
+                                    {labels::kNetwork, Value::entity(*home->network)}}));
   }
   return Value::list(firewalls);
 }

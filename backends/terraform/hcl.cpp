@@ -51,13 +51,12 @@ std::span<const Value> parts_of(const Value& text) {
 /// A heredoc has no escapes, and always ends in a line break.
 bool suits_heredoc(std::span<const Value> parts) {
   if (parts.empty() || !parts.back().text().ends_with('\n')) return false;
-  bool has_control = false;
-  for (const Value& part : parts) {
-    for (const char c : part.text()) {
-      has_control |= static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t';
-    }
-  }
-  return !has_control;
+  const auto is_control = [](char c) {
+    return static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t';
+  };
+  return std::ranges::all_of(parts, [&](const Value& part) {
+    return is_plain_ascii(part.text()) || std::ranges::none_of(part.text(), is_control);
+  });
 }
 
 bool takes_lines(const Value& value, bool may_be_heredoc) {

@@ -25,7 +25,8 @@ class ServerScripts {
  public:
   explicit ServerScripts(Mapper& mapper)
       : mapper_(mapper),
-        scripts_(mapper.lowering.source, embedder_for(mapper.lowering), mapper.lowering.diags) {}
+        scripts_(mapper.lowering.source, embedder_for(mapper.lowering), mapper.lowering.diags),
+        kept_(mapper.lowering.source.node_slots()) {}
 
   Value script(const Node& server) {
     if (const std::optional<Value>& known = kept(server).script) return *known;
@@ -66,7 +67,11 @@ class ServerScripts {
     std::optional<Value> script;
     std::optional<Value> secrets;
   };
-  Kept& kept(const Node& server) { return kept_[&server]; }
+  Kept& kept(const Node& server) {
+    std::unique_ptr<Kept>& own = kept_[server.index];
+    if (own == nullptr) own = std::make_unique<Kept>();
+    return *own;
+  }
 
   BootHooks hooks_for(const Node& server) {
     const auto call = [this](Symbol function, std::initializer_list<Value> arguments) {
@@ -94,7 +99,7 @@ class ServerScripts {
 
   Mapper& mapper_;
   BootScripts scripts_;
-  std::unordered_map<const Node*, Kept> kept_;
+  std::vector<std::unique_ptr<Kept>> kept_;  // By node.
   std::unordered_map<Symbol, Value> values_;
 };
 

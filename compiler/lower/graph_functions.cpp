@@ -33,7 +33,7 @@ Value of_entity(const Invocation& call) {
   if (subject.members().size() != 1) return call.fail("needs one node", "");
   Mapper& mapper = mapper_of(call);
   const Entity& entity = *subject.members()[0];
-  return mapper.recent.get(&call.function(), entity, [&] { return kFact(mapper, entity); });
+  return mapper.recent.get(&call.function(), call.arguments, [&] { return kFact(mapper, entity); });
 }
 
 template <Value (*kFact)(Mapper&, const Node&)>

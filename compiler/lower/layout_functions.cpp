@@ -20,19 +20,26 @@ constexpr Error<Symbol, Symbol, Symbol> kSameName{
 struct Slugs {
   explicit Slugs(const Mapper& /*mapper*/) {}
   bool absorb(const Slugs& other) {
-    return std::ranges::all_of(other.sources, [this](const auto& slug) {
-      return sources.insert(slug).first->second == slug.second;
+    return std::ranges::all_of(other.names, [&](Symbol name) {
+      return claim(name, other.sources.get(name)) == other.sources.get(name);
     });
   }
+  /// Gives the text that had the name first.
+  Symbol claim(Symbol name, Symbol text) {
+    if (!sources.get(name).empty()) return sources.get(name);
+    names.push_back(name);
+    return sources[name] = text;
+  }
 
-  std::unordered_map<Symbol, Symbol> sources;
+  std::vector<Symbol> names;
+  SymbolTable<Symbol> sources;
 };
 
 Value unique_slug(const Invocation& call) {
   Mapper& mapper = mapper_of(call);
   const Symbol text = call.arguments[0].symbol();
   const Symbol name(slug(text.text(), static_cast<std::size_t>(call.arguments[1].as_integer())));
-  const Symbol first = mapper.state<Slugs>().sources.try_emplace(name, text).first->second;
+  const Symbol first = mapper.state<Slugs>().claim(name, text);
   if (first == text) return Value::string(name);
   const Node* node = mapper.lowering.source.find_node(text);
   mapper.lowering.diags

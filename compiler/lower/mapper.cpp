@@ -230,8 +230,7 @@ Value Mapper::call(const Tree& function, std::span<const Value> arguments) {
     }
     return frame.evaluate(function);
   };
-  if (arguments.size() != 1 || arguments[0].members().size() != 1) return compute();
-  return recent.get(&function, *arguments[0].members()[0], compute);
+  return recent.get(&function, arguments, compute);
 }
 
 Value Mapper::call(Symbol function, std::span<const Value> arguments) {

@@ -1,6 +1,7 @@
 #include "compiler/lower/stack.h"
 
 #include <algorithm>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 #include <unordered_set>
@@ -9,6 +10,7 @@
 #include "compiler/model/fold.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/digraph.h"
+#include "compiler/support/parallel.h"
 #include "compiler/value/edit.h"
 
 namespace mantus {
@@ -30,14 +32,17 @@ bool is_printable(const Value& call) {
 
 class Survey {
  public:
-  Survey(const Topology& graph, Diagnostics& diags) : graph_(graph), diags_(diags) {
-    needs.vertex_count = graph.node_slots();
+  explicit Survey(const Topology& graph) : graph_(graph) {}
+
+  void scan(const Node& resource) {
+    for (const Assignment& field : resource.properties)
+      scan(field.value, resource.name, resource.origin, &resource);
   }
 
   /// `resource` is null for an output.
   void scan(const Value& value, Symbol holder, const Origin& origin, const Node* resource) {
     if (value.is_sensitive() && !value.is_symbolic()) {
-      note_steps(diags_.report(kExposed, origin.span, holder), origin.via)
+      note_steps(diags.report(kExposed, origin.span, holder), origin.via)
           .help("pass it as an input with metadata: {sensitive: \"true\"}");
     }
     if (!value.is_symbolic()) return;
@@ -47,7 +52,8 @@ class Survey {
     for (const Entry& entry : value.entries()) scan(entry.value, holder, origin, resource);
   }
 
-  Digraph needs;
+  Diagnostics diags;
+  std::vector<Digraph::Arc> needs;
   std::unordered_set<Symbol> parameters;
 
  private:
@@ -55,24 +61,23 @@ class Survey {
     if (native::names_resource(call)) {
       const Node* other = graph_.find_node(native::named_by(call));
       if (other == nullptr) {
-        note_steps(diags_.report(kDangling, origin.span, "resource", native::named_by(call)),
+        note_steps(diags.report(kDangling, origin.span, "resource", native::named_by(call)),
                    origin.via);
       } else if (resource != nullptr) {
-        needs.arcs.push_back({resource->index, other->index});
+        needs.push_back({resource->index, other->index});
       }
     } else if (call.is_call(calls::kGetInput)) {
       const Symbol name = native::named_by(call);
       if (parameters.insert(name).second && graph_.inputs.find(name) == nullptr) {
-        diags_.report(kDangling, origin.span, "parameter", name);
+        diags.report(kDangling, origin.span, "parameter", name);
       }
     } else if (!is_printable(call)) {
-      diags_.report(kForeignCall, call.span().known() ? call.span() : origin.span, call.function(),
-                    holder);
+      diags.report(kForeignCall, call.span().known() ? call.span() : origin.span, call.function(),
+                   holder);
     }
   }
 
   const Topology& graph_;
-  Diagnostics& diags_;
 };
 
 void report_cycles(const Digraph& needs, const Topology& graph, Diagnostics& diags) {
@@ -140,19 +145,29 @@ void fold_pinned_inputs(Topology& graph, const Topology& pins, Diagnostics& diag
 }
 
 void finish_stack(Stack& stack, Diagnostics& diags) {
+  constexpr std::uint32_t kResourcesInPart = 1024;
   Topology& graph = stack.graph;
-  Survey survey(graph, diags);
-  for (const Node* resource : graph.nodes()) {
-    for (const Assignment& field : resource->properties) {
-      survey.scan(field.value, resource->name, resource->origin, resource);
+  std::vector<std::unique_ptr<Survey>> parts((graph.node_slots() / kResourcesInPart) + 1);
+  parallel_for(parts.size(), [&](std::size_t part) {
+    parts[part] = std::make_unique<Survey>(graph);
+    const auto first = static_cast<std::uint32_t>(part) * kResourcesInPart;
+    for (std::uint32_t i = first; i < std::min(first + kResourcesInPart, graph.node_slots()); ++i) {
+      if (const Node& resource = graph[NodeId{i}]; !resource.removed) parts[part]->scan(resource);
     }
+  });
+  for (const Output& output : graph.outputs)
+    parts.back()->scan(output.value, output.name, output.origin, nullptr);
+
+  Digraph needs{graph.node_slots()};
+  std::unordered_set<Symbol> read;
+  for (const std::unique_ptr<Survey>& part : parts) {
+    diags.merge(std::move(part->diags));
+    needs.arcs.insert(needs.arcs.end(), part->needs.begin(), part->needs.end());
+    read.merge(part->parameters);
   }
-  for (const Output& output : graph.outputs) {
-    survey.scan(output.value, output.name, output.origin, nullptr);
-  }
-  report_cycles(survey.needs, graph, diags);
+  report_cycles(needs, graph, diags);
   for (const Symbol name : graph.inputs.names()) {
-    if (!survey.parameters.contains(name)) graph.inputs.erase(name);
+    if (!read.contains(name)) graph.inputs.erase(name);
   }
 }
 

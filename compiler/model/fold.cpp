@@ -26,6 +26,8 @@ constexpr std::size_t kLongestChain = 500;
 constexpr std::size_t kMostReads = 50'000;
 constexpr std::size_t kBytesPerRead = 1024;
 
+thread_local std::uint32_t pin_count = 0;
+
 std::string name_of_read(const Value& call) {
   std::string name;
   for (const Value& part :
@@ -70,6 +72,7 @@ class Folder {
     const std::span<const Value> path = call.arguments().subspan(1);
     if (!input->value.is_set() || !(pins_ || input->pinned)) return call;
     if (std::ranges::any_of(path, &Value::is_symbolic)) return call;
+    if (!input->pinned) ++pin_count;
     input->pinned = true;
     const Value value = follow_path(input->value, path);
     return value.span().known() ? value : value.at(call.span());
@@ -141,6 +144,8 @@ Value fold(const Value& value, const Topology& topology, Diagnostics& diags) {
 Value decide(const Value& value, const Topology& topology, Diagnostics& diags) {
   return value.is_symbolic() ? Folder(topology, true, diags).fold(value) : value;
 }
+
+std::uint32_t pins_made() { return pin_count; }
 
 Value follow_path(Value value, std::span<const Value> path) {
   for (; !path.empty() && !value.is_call() && !value.is_invalid(); path = path.subspan(1)) {

@@ -17,6 +17,9 @@ Value fold(const Value& value, const Topology& topology, Diagnostics& diags);
 /// meets and that has a value. The result is still symbolic when it cannot be decided.
 Value decide(const Value& value, const Topology& topology, Diagnostics& diags);
 
+/// How many inputs this thread has pinned by `decide`. A folded value is good until it changes.
+std::uint32_t pins_made();
+
 /// The part of `value` that constant keys and indices lead to; unset when one is not there. A path
 /// into a value that is itself read from somewhere becomes a longer read.
 Value follow_path(Value value, std::span<const Value> path);

@@ -1,8 +1,9 @@
 #include "compiler/support/symbol.h"
 
 #include <array>
-#include <memory_resource>
+#include <atomic>
 #include <mutex>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,22 +11,36 @@
 namespace mantus {
 namespace {
 
+// Each thread takes memory and serial numbers in blocks, so the names that it makes lie together.
+// They are never freed.
+const char* new_record(std::string_view text) {
+  constexpr std::size_t kBlockBytes = 8192;
+  constexpr std::uint32_t kBlockSerials = 256;
+  static std::atomic<std::uint32_t> blocks_taken = 0;
+  thread_local std::span<char> room;
+  thread_local std::uint32_t serial = 0;
+  if (serial % kBlockSerials == 0) serial = ++blocks_taken * kBlockSerials;
+  const Symbol::Header header{serial++, static_cast<std::uint32_t>(text.size())};
+  const std::size_t bytes = sizeof header + text.size();
+  if (bytes > room.size()) room = {new char[bytes + kBlockBytes], bytes + kBlockBytes};
+  char* record = std::exchange(room, room.subspan(bytes)).data();
+  std::memcpy(record, &header, sizeof header);
+  text.copy(record + sizeof header, text.size());
+  return record + sizeof header;
+}
+
 // An open table with the hashes inline: a new name costs one cache miss, where a chained table's
 // misses made large graphs slower than linear.
-class Interner {
+class alignas(64) Interner {
  public:
   std::string_view intern(std::string_view text, std::uint32_t hash) {
     const std::scoped_lock lock(mutex_);
     Slot& slot = slot_for(text, hash);
     if (slot.text != nullptr) return {slot.text, slot.size};
-    const auto size = static_cast<std::uint32_t>(text.size());
-    const Symbol::Header header{++count_, size};
-    char* record = static_cast<char*>(memory_.allocate(sizeof header + size, 1));
-    std::memcpy(record, &header, sizeof header);
-    text.copy(record + sizeof header, size);
-    slot = {record + sizeof header, size, hash};
-    if (std::size_t{count_} * 3 > slots_.size() * 2) grow();
-    return {record + sizeof header, size};
+    const std::string_view kept(new_record(text), text.size());
+    slot = {kept.data(), static_cast<std::uint32_t>(text.size()), hash};
+    if (++count_ * 3 > slots_.size() * 2) grow();
+    return kept;
   }
 
  private:
@@ -52,15 +67,16 @@ class Interner {
   }
 
   std::mutex mutex_;
-  std::pmr::monotonic_buffer_resource memory_;
-  std::vector<Slot> slots_ = std::vector<Slot>(2048);  // A power of two.
-  std::uint32_t count_ = 0;
+  std::vector<Slot> slots_ = std::vector<Slot>(128);  // A power of two.
+  std::size_t count_ = 0;
 };
 
-// Never destroyed: symbols in other files' constants may outlive any static object here.
-Interner& interner() {
-  static Interner& instance = *new Interner;
-  return instance;
+// One of several, so that threads seldom wait for each other. Never destroyed: symbols in other
+// files' constants may outlive any static object here.
+Interner& interner_for(std::uint32_t hash) {
+  constexpr unsigned kBits = 5;
+  static auto& all = *new std::array<Interner, 1U << kBits>;
+  return all[hash >> (32U - kBits)];
 }
 
 // Most names repeat, and this cache answers for them without the lock.
@@ -72,7 +88,7 @@ Symbol::Symbol(std::string_view text) noexcept {
   if (text.empty()) return;
   const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>()(text));
   std::string_view& slot = recent[hash % recent.size()];
-  if (slot != text) slot = interner().intern(text, hash);
+  if (slot != text) slot = interner_for(hash).intern(text, hash);
   text_ = slot.data();
 }
 

@@ -16,6 +16,17 @@ namespace mantus {
 static_assert(sizeof(Value) <= 24 && std::is_trivially_copyable_v<Value>);
 
 Value Value::integer(std::int64_t value) {
+  // Small numbers are most of those that rules compute.
+  static constexpr auto kPairs = [] {
+    std::array<char, 200> pairs{};
+    for (std::size_t i = 0; i < pairs.size(); ++i)
+      pairs.at(i) = static_cast<char>('0' + (i % 2 == 0 ? i / 20 : i / 2 % 10));
+    return pairs;
+  }();
+  if (value >= 0 && value < 100) {
+    const std::string_view pair(kPairs.data() + (2 * value), 2);
+    return scalar(Kind::kInteger, pair.substr(value < 10 ? 1 : 0));
+  }
   std::array<char, 24> digits{};
   const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
   return scalar(Kind::kInteger, arena_text({digits.data(), end}));
