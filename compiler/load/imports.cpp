@@ -22,7 +22,7 @@ constexpr Error<> kFileAndProfile{"import-form",
 constexpr Error<> kSchemeAndRepository{"import-form",
                                        "an import from a repository cannot have a URL scheme"};
 constexpr Error<Text, Text> kImportEscapes{"import-escapes", "'{}' lies outside {}"};
-
+constexpr Warning<> kReservedPrefix{"bent-value", "the prefix 'tosca' is for the standard's types"};
 constexpr Error<Text> kForeignImport{"import-escapes",
                                      "'{}' lies outside the project, and is no TOSCA file"};
 
@@ -74,6 +74,31 @@ std::vector<std::string> neighbours(Text path, const Files& files) {
   return paths;
 }
 
+std::optional<ImportTarget> find_path(ImportTarget target, const std::string& location,
+                                      Text written, const FileDocument& importer, Files& files,
+                                      Diagnostics& diags) {
+  const Text package = importer.around->package_of(importer.path);
+  // A leading slash means the root of the package, for which the template's folder may stand.
+  const Text root = !package.empty()
+                        ? package
+                        : folder_of((importer.entry != nullptr ? *importer.entry : importer).path);
+  const bool from_root = location.starts_with('/') &&
+                         (!package.empty() || (!files.is_file(location) &&
+                                               files.is_file(join_path(root, location.substr(1)))));
+  target.path = from_root ? join_path(root, location.substr(1))
+                          : join_path(folder_of(importer.path), location);
+  if (!package.empty() && importer.around->package_of(target.path) != package) {
+    diags.report(kImportEscapes, target.span, written, "the CSAR").help("add the file to the CSAR");
+    return std::nullopt;
+  }
+  if (!files.may_quote(target.path)) {
+    diags.report(kForeignImport, target.span, written)
+        .help("start it with 'tosca_definitions_version', or name its folder with -L");
+    return std::nullopt;
+  }
+  return target;
+}
+
 }  // namespace
 
 bool names_simple_profile(Text profile) {
@@ -107,6 +132,13 @@ std::optional<ImportTarget> ImportFinder::find(const Value& item, const FileDocu
                                    : body;
   if (!file.is_scalar()) return std::nullopt;
   target.span = file.span();
+  if (!reader.strict() && parse_dialect(file.text()).has_value()) {
+    // The alias or the URI of the standard's namespace stands for the built-in types.
+    if (prefix.empty()) target.prefix = "tosca:";
+    return target;
+  }
+  if (!reader.strict() && prefix == "tosca")
+    diags.report(kReservedPrefix, body["namespace_prefix"].span()).help("choose another prefix");
   std::string location(without_file_scheme(file.text()));
   if (body["repository"].is_set() && reader.strict() &&
       (is_url(location) || location != file.text())) {
@@ -127,28 +159,7 @@ std::optional<ImportTarget> ImportFinder::find(const Value& item, const FileDocu
     target.path = path.value_or("");
     return path ? std::optional(target) : std::nullopt;
   }
-  const Text package = importer.around->package_of(importer.path);
-  // A leading slash means the root of the package, for which the template's folder may stand.
-  const Text root = !package.empty()
-                        ? package
-                        : folder_of((importer.entry != nullptr ? *importer.entry : importer).path);
-  const bool from_root =
-      location.starts_with('/') &&
-      (!package.empty() ||
-       (!files_.is_file(location) && files_.is_file(join_path(root, location.substr(1)))));
-  target.path = from_root ? join_path(root, location.substr(1))
-                          : join_path(folder_of(importer.path), location);
-  if (!package.empty() && importer.around->package_of(target.path) != package) {
-    diags.report(kImportEscapes, target.span, file.text(), "the CSAR")
-        .help("add the file to the CSAR");
-    return std::nullopt;
-  }
-  if (!files_.may_quote(target.path)) {
-    diags.report(kForeignImport, target.span, file.text())
-        .help("start it with 'tosca_definitions_version', or name its folder with -L");
-    return std::nullopt;
-  }
-  return target;
+  return find_path(target, location, file.text(), importer, files_, diags);
 }
 
 std::optional<std::string> ImportFinder::find_profile(const Value& name,

@@ -10,6 +10,7 @@ import re
 from tests.support.mantus import ROOT, Case
 
 RULES = ROOT / "tests" / "system" / "tosca_rules"
+VERSION_1_3 = "tosca_definitions_version: tosca_simple_yaml_1_3\n"
 CHOICE = re.compile(r"<<(.*?)\|\|(.*?)>>")
 IN_TEMPLATE = re.compile(
     "(inputs|outputs|node_templates|relationship_templates|groups|policies|workflows"
@@ -48,3 +49,28 @@ class Rules(Case):
 
     def test_1_3(self):
         self.check_rules("1_3", "topology_template")
+
+    def check_1_3(self, text, status=0):
+        self.write("case.yaml", VERSION_1_3 + text)
+        return self.mantus("check", "case.yaml", "--strict", status=status).stderr
+
+    def test_an_import_may_name_the_standards_namespace(self):
+        nodes = "topology_template: {node_templates: {a: {type: '%s'}}}"
+        self.check_1_3("imports: [tosca_simple_yaml_1_3]\n" + nodes % "Compute")
+        uri = "http://docs.oasis-open.org/tosca/ns/simple/yaml/1.3"
+        self.check_1_3(f"imports: [{{file: '{uri}', namespace_prefix: s}}]\n" + nodes % "s:Compute")
+
+    def test_the_standards_prefix_is_reserved(self):
+        self.write("own.yaml", VERSION_1_3)
+        said = self.check_1_3("imports: [{file: own.yaml, namespace_prefix: tosca}]", status=1)
+        self.assertIn("the prefix 'tosca'", said)
+
+    def test_a_field_named_type_makes_no_definition(self):
+        case = """
+data_types: {D: {properties: {type: {type: string, constraints: [{equal: float}]}}}}
+node_types: {N: {interfaces: {Standard: {create: {inputs: {x: {type: D}}}}}}}
+topology_template:
+  node_templates: {n: {type: N, interfaces: {Standard: {create: {inputs: {x: {type: %s}}}}}}}
+"""
+        self.check_1_3(case % "float")
+        self.assertIn("has to satisfy", self.check_1_3(case % "string", status=1))
