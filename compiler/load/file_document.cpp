@@ -23,6 +23,7 @@ constexpr Error<std::size_t> kTooManyNamespaces{"too-many-namespaces",
                                                 "the imports make more than {} namespaces"};
 
 constexpr std::size_t kMostNamespaces = 10'000;
+constexpr std::size_t kMostSearchedInTurn = 32;
 
 // `name` without the import's prefix; empty when it lacks it. Early tools joined them with a dot.
 Symbol inner_name(const Import& import, Symbol name) {
@@ -75,19 +76,46 @@ const Type* FileDocument::find(TypeKind kind, Symbol name) const {
   return type;
 }
 
+const Type* FileDocument::find_in(const Import& import, TypeKind kind, Symbol name) const {
+  const Symbol inner = inner_name(import, name);
+  if (inner.empty()) return nullptr;
+  if (import.document == nullptr) return around->builtin.find(kind, simple_profile_name(inner));
+  const auto& types = import.document->own_types[kind];
+  const auto found = types.find(inner);
+  return found != types.end() ? builder->declare(*found->second) : nullptr;
+}
+
 const Type* FileDocument::find_imported(TypeKind kind, Symbol name) const {
-  for (const Import& import : visible) {
-    const Symbol inner = inner_name(import, name);
-    if (inner.empty()) continue;
-    if (import.document == nullptr) {
-      if (const Type* type = around->builtin.find(kind, simple_profile_name(inner))) return type;
+  if (!index_) {
+    for (const Import& import : visible) {
+      if (const Type* type = find_in(import, kind, name)) return type;
+    }
+    return nullptr;
+  }
+  const auto found = index_->first_places[kind].find(name);
+  const std::size_t first =
+      found != index_->first_places[kind].end() ? found->second : visible.size();
+  for (const std::size_t place : index_->other_places) {
+    if (place > first) break;
+    if (const Type* type = find_in(visible[place], kind, name)) return type;
+  }
+  return first < visible.size() ? find_in(visible[first], kind, name) : nullptr;
+}
+
+void FileDocument::index_imports() {
+  ImportIndex& index = index_.emplace();
+  for (std::size_t place = 0; place < visible.size(); ++place) {
+    const Import& import = visible[place];
+    if (import.document == nullptr || !import.prefix.empty()) {
+      index.other_places.push_back(place);
       continue;
     }
-    const auto& types = import.document->own_types[kind];
-    if (const auto found = types.find(inner); found != types.end())
-      return builder->declare(*found->second);
+    for (std::size_t i = 0; i < kTypeSections.size(); ++i) {
+      const auto kind = static_cast<TypeKind>(i);
+      for (const auto& [name, slot] : import.document->own_types[kind])
+        index.first_places[kind].emplace(name, place);
+    }
   }
-  return nullptr;
 }
 
 const Type* FileDocument::look_up(TypeKind kind, Symbol name) const {
@@ -201,6 +229,7 @@ void FileDocument::gather_imports(Diagnostics& diags) {
   lacks_imports = lacks_imports || std::ranges::any_of(visible, [](const Import& import) {
                     return import.document != nullptr && import.document->lacks_imports;
                   });
+  if (visible.size() > kMostSearchedInTurn && entry == nullptr) index_imports();
   if (visible.size() > 1 && entry == nullptr) report_clashes(diags);
 }
 

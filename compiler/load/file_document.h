@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -55,11 +56,20 @@ class FileDocument : public Document {
   std::vector<Import> visible;  ///< This file, then all that it imports at any depth.
 
  private:
+  /// Places in `visible`. With it, each of many types does not cost a walk over many imports.
+  struct ImportIndex {
+    ByKind<std::size_t> first_places;       ///< Of the imports that have no prefix.
+    std::vector<std::size_t> other_places;  ///< Those with one, and the built-in profile.
+  };
+
+  void index_imports();
+  const Type* find_in(const Import& import, TypeKind kind, Symbol name) const;
   const Type* look_up(TypeKind kind, Symbol name) const;
   const Type* find_imported(TypeKind kind, Symbol name) const;
   Value find_in_section(std::string_view section, Symbol name) const;
   void report_clashes(Diagnostics& diags) const;
 
+  std::optional<ImportIndex> index_;
   mutable ByKind<const Type*> found_;
   mutable std::map<std::pair<const void*, std::string_view>, std::string_view> located_;
 };

@@ -13,7 +13,8 @@ from tests.support.mantus import EXAMPLES, Case, snapshot
 from tests.support.standards import INFRASTRUCTURE, OcciRules, read_edmm, read_occi
 
 PAIR = EXAMPLES / "occi" / "pair.yaml"
-SAMPLES = [PAIR, EXAMPLES / "light" / "catalog.yaml", EXAMPLES / "site" / "site.yaml", EXAMPLES / "shop"]
+CATALOG = EXAMPLES / "light" / "catalog.yaml"
+SAMPLES = [PAIR, CATALOG, EXAMPLES / "site" / "site.yaml", EXAMPLES / "shop"]
 AWKWARD = "it's ${HOME} \"$(false)\"\n`two`"
 
 SERVICE = """
@@ -70,6 +71,14 @@ SERVICE = """
         address: { value: { get_attribute: [two, public_address] } }
     """.replace("AWKWARD", json.dumps(AWKWARD))
 
+# SERVICE and CATALOG have a private port on a server with a public address, which OCCI cannot guard.
+FILTERED = """
+    mantus_mappings: 1
+    targets: [occi]
+    rules:
+      firewall_rule: { for: mantus.nodes.FirewallRule, reads: [R.cidr, R.protocol, R.port, R.last_port] }
+    """
+
 
 class Standards(Case):
     def setUp(self):
@@ -79,6 +88,9 @@ class Standards(Case):
         self.write("show.sh", 'printf "%s|%s" "$TEXT" "$URL" >"$HOME/shown"\n')
 
     def build(self, template, target, *more):
+        if target == "occi" and (template == CATALOG or template not in SAMPLES):
+            self.write("filtered/mappings/firewall.yaml", FILTERED)
+            more = (*more, "-L", "filtered")
         self.mantus("build", template, "-t", target, *more)
         return self.folder / "out" / target
 
