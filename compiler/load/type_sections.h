@@ -31,8 +31,12 @@ class ByKind {
 template <typename Visit>
 void for_each_definition(const Value& root, const Visit& visit) {
   for (std::size_t i = 0; i < kTypeSections.size(); ++i) {
-    for (const Entry& entry : root[kTypeSections.at(i)].entries())
-      visit(static_cast<TypeKind>(i), entry);
+    const Value& section = root[kTypeSections.at(i)];
+    // TOSCA 1.3 calls `policy_types` a list in one place.
+    const bool is_listed = section.is_list() && static_cast<TypeKind>(i) == TypeKind::kPolicy;
+    for (const Value& part : is_listed ? section.items() : std::span(&section, 1)) {
+      for (const Entry& entry : part.entries()) visit(static_cast<TypeKind>(i), entry);
+    }
   }
 }
 

@@ -109,6 +109,7 @@ void read_capabilities(Entity& entity, const Value& section, Editing& editing) {
     if (find_member(type, type.capabilities, "capability", entry.key, editing.diags) == nullptr)
       continue;
     editing.reader.check(entry.value, grammar::kCapabilityAssignment);
+    editing.reader.occurrences(entry.value["occurrences"], {});  // For its reports.
     check_scopes(entry.value["directives"], editing.diags);
     read_properties(entity, entry.name(), entry.value["properties"], editing);
     read_attributes(entity, entry.name(), entry.value["attributes"], editing);

@@ -26,15 +26,15 @@ constexpr Error<Symbol, Symbol> kUnmappedProperty{
 constexpr Warning<Symbol> kEmptyMapping{"empty-value", "'{}' is an empty list, and is ignored"};
 constexpr Warning<Symbol> kMappingOfValues{
     "ignored-mapping", "requirement '{}' is mapped to no node's, so its values are ignored"};
+constexpr Warning<Symbol> kValuesBesideMapping{
+    "ignored-mapping", "'{}' has a mapping, so the values beside it are ignored"};
+constexpr Warning<Symbol, Symbol> kAddedInterface{
+    "ignored-mapping", "'{}' has no interface '{}', so nothing runs these workflows"};
 constexpr Warning<Symbol> kIgnoredMapping{
     "ignored-mapping", "no target has attributes on a relationship, so '{}' gets no value"};
 
 bool is_count_or(const Value& value, Text word) {
   return value.is(Value::Kind::kInteger) ? value.as_integer() >= 0 : value.text() == word;
-}
-
-const Value& mapping_in(const Value& body) {
-  return body["mapping"].is_set() ? body["mapping"] : body;
 }
 
 bool gives_values(const Value& body) {
@@ -75,6 +75,16 @@ class MappingReader {
  private:
   static void add(std::vector<BoundaryMapping>& list, std::optional<BoundaryMapping> mapping) {
     if (mapping) list.push_back(std::move(*mapping));
+  }
+
+  const Value& mapping_in(const Entry& entry) const {
+    const Value& body = entry.value;
+    if (!body["mapping"].is_set()) return body;
+    if (body["value"].is_set() || gives_values(body)) {
+      editing_.diags.report(kValuesBesideMapping, entry.key.span(), entry.name())
+          .help("remove the values, or the mapping");
+    }
+    return body["mapping"];
   }
 
   // Before TOSCA 2.0, an input or output also stands for the property or attribute of its name.
@@ -161,7 +171,7 @@ class MappingReader {
     if (!has_value(outer_, mapping.capability, key.back(), is_attribute)) return std::nullopt;
     const Text section = is_attribute ? "outputs" : "inputs";
     const Text noun = section.substr(0, section.size() - 1);
-    const Value& body = mapping_in(entry.value);
+    const Value& body = mapping_in(entry);
     const std::span<const Value> path = body.items();
     if (path.size() == 1) return to_parameter(mapping, path[0], section, noun);
     if (body["get_input"].is_scalar())
@@ -192,8 +202,12 @@ class MappingReader {
   std::optional<BoundaryMapping> read_capability(const Entry& entry) const {
     if (!has(outer_, outer_.capabilities, "capability", entry.key)) return std::nullopt;
     BoundaryMapping mapping{entry.key.span(), {}, entry.name()};
-    const Value& body = mapping_in(entry.value);
+    const Value& body = mapping_in(entry);
     if (!reader_.strict() && gives_values(body)) {
+      for (const Entry& each : body["properties"].entries())
+        has_value(outer_, entry.name(), each.key, false);
+      for (const Entry& each : body["attributes"].entries())
+        has_value(outer_, entry.name(), each.key, true);
       mapping.constant = body;
       return mapping;
     }
@@ -227,7 +241,7 @@ class MappingReader {
     if (has_count) mapping.count = entry.key.items()[1];
     if (has_count && !is_count_or(mapping.count, "UNBOUNDED"))
       return refuse(entry.key, "of [requirement, count], with a whole number or UNBOUNDED");
-    const Value& body = mapping_in(entry.value);
+    const Value& body = mapping_in(entry);
     const std::span<const Value> items = body.items();
     const auto is_selectable = [&](const Value& each) {
       const Node* node = editing_.topology.find_node(each.symbol());
@@ -257,6 +271,14 @@ class MappingReader {
 
   void read_interface(const Entry& entry, std::vector<BoundaryMapping>& list) const {
     const InterfaceDef* interface = find_interface(outer_, entry.name(), reader_);
+    if (interface == nullptr && !reader_.strict() && entry.value.is_map()) {
+      for (const Entry& operation : entry.value.entries())
+        to_parameter({}, operation.value, "workflows", "workflow");
+      editing_.diags.report(kAddedInterface, entry.key.span(), outer_.name, entry.name())
+          .help("add the interface to the node type")
+          .suggest(entry.key.text(), [&] { return outer_.interfaces.names(); });
+      return;
+    }
     if (interface == nullptr) {
       has(outer_, outer_.interfaces, "interface", entry.key);
       return;

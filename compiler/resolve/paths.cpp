@@ -35,6 +35,16 @@ const InterfaceDef* interface_named(const Type& owner, Symbol name) {
   return found != owner.interfaces.end() ? *found : nullptr;
 }
 
+// A property of a capability that has no value, and gets none from a deployment.
+bool is_unassigned(const Node& node, Symbol capability, const Value& name) {
+  return !capability.empty() && !node.get(capability, name.symbol()).is_present() &&
+         node.attribute_definition(capability, name.symbol()) == nullptr;
+}
+
+bool has_artifact(const Node& node, const Value& name) {
+  return std::ranges::find(node.artifacts, name.symbol(), &Artifact::name) != node.artifacts.end();
+}
+
 class PathWalk {
  public:
   PathWalk(const Value& call, const Topology& topology,
@@ -186,7 +196,17 @@ class PathWalk {
       return refuse_member(node, "capability", path[1], node.type->capabilities.names());
     }
     if (!reads_value()) return read_other(node, path);
-    if (const std::optional<Symbol> owner = owner_of(node, path)) return read(node, *owner, path);
+    if (const std::optional<Symbol> owner = owner_of(node, path)) {
+      // A web server has both a capability and a requirement named `host`.
+      if (is_unassigned(node, *owner, path[0])) {
+        for (const Edge& edge : topology_.edges_from(node.id(), *owner)) {
+          if (edge.requirement() == *owner &&
+              topology_[edge.to].get(edge.capability, path[0].symbol()).is_present())
+            return from_requirement(edge, path);
+        }
+      }
+      return read(node, *owner, path);
+    }
     const Symbol name = path[0].symbol();
     if (path.size() > 1 && (node.type->requirements.find(name) != nullptr ||
                             !list(topology_.edges_from(node.id(), name), name).empty())) {
@@ -233,20 +253,39 @@ class PathWalk {
     return nullptr;
   }
 
+  // Unset when no host has what `path` names. A capability with no value is a match only on
+  // request.
+  Value search(std::span<const Node* const> hosts, Path path, bool takes_unassigned) const {
+    for (const Node* host : hosts) {
+      if (host->type->is_invalid) return Value::invalid();
+      if (!reads_value()) {
+        if (!call_.is_call(unbound::kGetArtifact) || has_artifact(*host, path[0]))
+          return from(*host, path);
+        continue;
+      }
+      Path rest = path;
+      const std::optional<Symbol> owner = owner_of(*host, rest);
+      if (owner && (takes_unassigned || !is_unassigned(*host, *owner, rest[0])))
+        return from(*host, path);
+    }
+    if (!reads_value()) return {};
+    for (const Node* host : hosts) {
+      for (const CapabilityDef* capability : host->type->capabilities) {
+        if (member(*host, capability->name, path[0]) != nullptr &&
+            (takes_unassigned || !is_unassigned(*host, capability->name, path[0])))
+          return read(*host, capability->name, path);
+      }
+    }
+    return {};
+  }
+
   Value from_host(const Node& guest, Path path) const {
     const Node* last = &guest;
     std::vector<const Node*> hosts;
-    while (const Node* host = hosts.size() < kLongestPath ? host_of(*last) : nullptr) {
-      Path rest = path;
-      if (!reads_value() || host->type->is_invalid || owner_of(*host, rest))
-        return from(*host, path);
+    while (const Node* host = hosts.size() < kLongestPath ? host_of(*last) : nullptr)
       last = hosts.emplace_back(host);
-    }
-    for (const Node* host : hosts) {
-      for (const CapabilityDef* capability : host->type->capabilities) {
-        if (member(*host, capability->name, path[0]) != nullptr)
-          return read(*host, capability->name, path);
-      }
+    for (const bool takes_unassigned : {false, true}) {
+      if (Value found = search(hosts, path, takes_unassigned); found.is_set()) return found;
     }
     if (last->substitute || last->type->requirements.find(kHost) != nullptr) return call_;
     if (!last->type->is_invalid) {
@@ -284,9 +323,7 @@ class PathWalk {
   Value read_other(const Node& node, Path path) const {
     if (call_.is_call(unbound::kGetOperationOutput)) return read_output(node, path);
     if (!call_.is_call(unbound::kGetArtifact)) return call_;
-    if (std::ranges::find(node.artifacts, path[0].symbol(), &Artifact::name) !=
-        node.artifacts.end())
-      return bound_call(node, path[0], path.subspan(1));
+    if (has_artifact(node, path[0])) return bound_call(node, path[0], path.subspan(1));
     std::vector<Symbol> known;
     for (const Artifact& artifact : node.artifacts) known.push_back(artifact.name);
     return refuse_member(node, "artifact", path[0], known);

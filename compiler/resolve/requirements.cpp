@@ -187,12 +187,12 @@ class RequirementReader {
                               editing_.diags);
     need_.allocation = bind_calls(read_calls(body_["allocation"], reader_), site, editing_.topology,
                                   editing_.diags);
-    if (reader_.exact()) {
-      check_wanted_capability(need_, editing_.diags);
+    if (reader_.exact()) check_wanted_capability(need_, editing_.diags);
+    if (reader_.exact() || !reader_.strict())
       check_refinement(need_.node_type, need_.def->node, need_.span, reader_);
-      if (!is_named_)
-        check_refinement(need_.capability_type, need_.def->capability, need_.capability.span(),
-                         reader_);
+    if (reader_.exact() && !is_named_) {
+      check_refinement(need_.capability_type, need_.def->capability, need_.capability.span(),
+                       reader_);
     }
     check_scopes(body_["directives"], editing_.diags);
     reader_.occurrences(body_["occurrences"], {});  // For its reports.

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "compiler/resolve/assignments.h"
@@ -48,7 +49,12 @@ bool has_builtin_list(const Type& type, const Editing& editing) {
 
 // No tool of TOSCA 1.x checked this, and only Mantus's own types give their members a meaning.
 void check_member(const Collective& owner, const Entity& member, Span span, Editing& editing) {
-  if (is_allowed(*member.type, owner.type->valid_targets)) return;
+  const auto is_listed = [&](const CapabilityDef* each) {
+    return is_allowed(*each->type, owner.type->valid_targets);
+  };
+  if (is_allowed(*member.type, owner.type->valid_targets) ||
+      (!editing.reader.strict() && std::ranges::any_of(member.type->capabilities, is_listed)))
+    return;
   const bool is_fatal = editing.reader.strict() || has_builtin_list(*owner.type, editing);
   (is_fatal
        ? editing.diags.report(kWrongMember, span, member.name, member.type->name, owner.type->name)
@@ -110,6 +116,19 @@ Collective read_collective(const Entry& entry, const Origin& origin, Entity::Rol
   read_assignments(collective, body, editing);
   read_members(collective, either_key(body, "members", "targets"), editing);
   return collective;
+}
+
+// The filter of a trigger in the form of TOSCA 1.3 names a node template or a node type.
+void check_watched_nodes(const Value& triggers, Editing& editing) {
+  const FileScope& scope = editing.reader.scope;
+  if (scope.version != Dialect::k13 || scope.lacks_imports) return;
+  for (const Entry& trigger : triggers.entries()) {
+    const Value& name = trigger.value["target_filter"]["node"];
+    std::vector<const Node*> nodes;
+    if (trigger.value["event"].is_scalar() && name.is_scalar() &&
+        !editing.nodes_named(name, nodes) && scope.find(TypeKind::kNode, name.symbol()) == nullptr)
+      report_unknown_node(name, editing.topology, editing.diags);
+  }
 }
 
 void read_group(const Entry& entry, Editing& editing) {
@@ -203,6 +222,7 @@ Collective* read_policy(const Entry& entry, const Origin& origin, Editing& editi
   Collective policy = read_collective(entry, origin, Entity::Role::kPolicy, editing);
   if (entry.value["triggers"].is_map()) policy.triggers = entry.value["triggers"];
   check_triggers(policy.triggers, editing.reader);
+  check_watched_nodes(policy.triggers, editing);
   return &editing.topology.policies.add(std::move(policy));
 }
 

@@ -39,20 +39,6 @@ void check_listed(const Value& name, const Value& section, Text noun, Diagnostic
       });
 }
 
-// The condition clauses of TOSCA 1.x, which join constraints on attributes.
-void check_assertions(const Value& clauses, const Reader& reader) {
-  if (reader.strict()) return;
-  for (const Entry& clause : named_items(clauses)) {
-    const Text key = clause.key.text();
-    if (key == "and" || key == "or" || key == "not" || key == "assert") {
-      check_assertions(clause.value, reader);
-      continue;
-    }
-    for (const Entry& constraint : named_items(clause.value))
-      read_constraint(constraint, Value::call(kValueCall, {}), reader);
-  }
-}
-
 class WorkflowChecker {
  public:
   WorkflowChecker(const Value& workflows, Editing& editing)
@@ -81,7 +67,7 @@ class WorkflowChecker {
                  editing_.topology, editing_.diags);
     }
     if (reader_.exact()) check_condition(body["precondition"], nullptr);
-    if (reader_.exact() && body["implementation"].is_present())
+    if (body["implementation"].is_present())
       read_implementation(
           body["implementation"], [](Symbol) { return nullptr; }, reader_);
     for (const Entry& step : body["steps"].entries()) check_step(step, body["steps"]);

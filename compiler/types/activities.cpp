@@ -1,5 +1,6 @@
 #include "compiler/types/activities.h"
 
+#include "compiler/types/call_syntax.h"
 #include "compiler/types/conditions.h"
 #include "compiler/types/grammar.h"
 
@@ -18,6 +19,19 @@ Value check_activity(const Entry& activity, const Reader& reader) {
                         activity.key.span());
 }
 
+void check_assertions(const Value& clauses, const Reader& reader) {
+  if (reader.strict()) return;
+  for (const Entry& clause : named_items(clauses)) {
+    const std::string_view key = clause.key.text();
+    if (key == "and" || key == "or" || key == "not" || key == "assert") {
+      check_assertions(clause.value, reader);
+      continue;
+    }
+    for (const Entry& constraint : named_items(clause.value))
+      read_constraint(constraint, Value::call(kValueCall, {}), reader);
+  }
+}
+
 void check_triggers(const Value& section, const Reader& reader) {
   // Before TOSCA 1.3, each orchestrator had triggers of its own form, and some keep theirs.
   if (reader.scope.version < Dialect::k13) return;
@@ -28,7 +42,11 @@ void check_triggers(const Value& section, const Reader& reader) {
       reader.check(filter, grammar::kEventFilter);
       reader.require(filter, "node", grammar::kEventFilter, filter.span());
     }
-    if (reader.exact()) read_condition(trigger.value["condition"], reader);
+    const Value& condition = trigger.value["condition"];
+    if (reader.exact()) read_condition(condition, reader);
+    // Orchestrators give other forms of a condition their own meaning.
+    if (const Value& clauses = main_key(condition, "constraint"); clauses.is_list())
+      check_assertions(clauses, reader);
     reader.check_shape(
         reader.require(trigger.value, "event", grammar::kTrigger, trigger.key.span()), Shape::kText,
         "event");

@@ -113,6 +113,13 @@ void add_missing(Table<Def>& table, const Table<Def>& more) {
   }
 }
 
+// Seconds in quotes, or a number with one of the units that timeout(1) knows.
+bool is_duration(std::string_view text) {
+  const std::size_t unit = text.find_first_not_of("0123456789.");
+  if (unit == std::string_view::npos) return !text.empty();
+  return unit > 0 && unit + 1 == text.size() && text.find_first_of("smhd") == unit;
+}
+
 }  // namespace
 
 Artifact read_artifact(Symbol name, const Value& body, const Artifact* inherited,
@@ -191,6 +198,9 @@ Implementation read_implementation(const Value& body, const ArtifactFinder& find
     implementation.dependencies.push_back(read_file_or_artifact(each, find, reader));
   }
   implementation.timeout = body["timeout"];
+  if (const Value& limit = implementation.timeout;
+      limit.is_list() || (limit.is_string() && !is_duration(limit.text())))
+    reader.check_shape(limit, Shape::kCount, "timeout");
   const Value& host = body["operation_host"];
   implementation.host = host.symbol();
   constexpr std::string_view kHosts[] = {"", "SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"};

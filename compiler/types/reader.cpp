@@ -82,7 +82,7 @@ Text lacking_form(const Value& value, Shape shape, bool strict) {
 // Forms that the examples of TOSCA 1.0, or widely used editors, have made common.
 bool is_common_slip(Text key, const Value& value, Shape shape) {
   if (shape == Shape::kVersion) return value.is_scalar() && !parse_version(value.text());
-  if (key == "artifacts")
+  if (key == "artifacts" || key == "policy_types")
     return value.is_list() && lacking_form(value, Shape::kNamedList, true).empty();
   return (key == "policies" || key == "constraints") && value.is_map();
 }

@@ -1,5 +1,7 @@
 #include "compiler/types/type_body.h"
 
+#include <algorithm>
+
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/activities.h"
 #include "compiler/types/definitions.h"
@@ -17,6 +19,8 @@ constexpr Error<Symbol> kPropertiesOnPrimitive{
     "properties-on-primitive", "a type that derives from '{}' cannot have properties"};
 constexpr Error<Symbol> kEmptyDataType{"empty-data-type",
                                        "data type '{}' needs a parent or a property"};
+constexpr Warning<Symbol> kBareDataType{"empty-value",
+                                        "data type '{}' has no parent and no property"};
 constexpr Error<Symbol> kWidenedList{"widened-refinement",
                                      "'{}' is not among the types that the inherited list allows"};
 constexpr Warning<> kTypeAsParent{"bent-value", "a data type's 'type' is read as its parent"};
@@ -39,13 +43,15 @@ void inherit(Type& type) {
   type = std::move(own);
 }
 
-// The names in such a list may be of either kind.
-Types types_of_kinds(const Value& names, TypeKind usual, TypeKind other, const Reader& reader) {
+// The names in such a list may be of any of these kinds. The first is the usual one.
+Types types_of_kinds(const Value& names, std::initializer_list<TypeKind> kinds,
+                     const Reader& reader) {
   Types types;
   for (const Value& name : names.items()) {
-    const bool is_other = reader.scope.find(usual, name.symbol()) == nullptr &&
-                          reader.scope.find(other, name.symbol()) != nullptr;
-    if (const Type* type = reader.type_named(is_other ? other : usual, name)) types.push_back(type);
+    const auto* kind = std::ranges::find_if(
+        kinds, [&](TypeKind each) { return reader.scope.find(each, name.symbol()) != nullptr; });
+    if (const Type* type = reader.type_named(kind != kinds.end() ? *kind : *kinds.begin(), name))
+      types.push_back(type);
   }
   return types;
 }
@@ -68,6 +74,11 @@ void read_data_type(Type& type, const Value& body, const Reader& reader) {
   if (is_empty && reader.exact() && !type.is_invalid && !body["properties"].is_list() &&
       !body["units"].is_set()) {
     reader.diags.report(kEmptyDataType, type.span, type.name)
+        .help("add 'derived_from', or a property");
+  } else if (!reader.strict() && type.parent == nullptr && type.properties.empty() &&
+             !type.is_invalid && type.primitive == Primitive::kNone &&
+             type.identity != "tosca.datatypes.Root") {
+    reader.diags.report(kBareDataType, type.span, type.name)
         .help("add 'derived_from', or a property");
   }
   read_scalar_type(type, body, reader);
@@ -102,7 +113,7 @@ void read_valid_ends(Type& type, const Value& body, const Reader& reader) {
   narrow(type.valid_capabilities, TypeKind::kCapability, body["valid_capability_types"], reader);
   if (const Value& targets = body["valid_target_types"]; targets.is_list()) {
     type.valid_capabilities =
-        types_of_kinds(targets, TypeKind::kCapability, TypeKind::kNode, reader);
+        types_of_kinds(targets, {TypeKind::kCapability, TypeKind::kNode}, reader);
   }
 }
 
@@ -151,7 +162,11 @@ void read_type_body(Type& type, const Value& body, const Reader& reader) {
     check_triggers(body["triggers"], reader);
     if (reader.exact()) check_inherited_triggers(type, body["triggers"], reader);
     const Value& names = either_key(body, "members", "targets");
-    narrow(type.valid_targets, types_of_kinds(names, TypeKind::kNode, TypeKind::kGroup, reader),
+    using enum TypeKind;
+    narrow(type.valid_targets,
+           type.kind == kGroup && !reader.strict()
+               ? types_of_kinds(names, {kNode, kGroup, kCapability}, reader)
+               : types_of_kinds(names, {kNode, kGroup}, reader),
            names, reader);
   } else {
     read_valid_ends(type, body, reader);

@@ -52,6 +52,13 @@ bool is_known_in(const PrimitiveName& row, const FileScope& scope) {
 }
 
 // Real files of TOSCA 1.x leave the root out, and use what it defines.
+// TOSCA 1.x has two names for what its root types derive from.
+bool means_no_parent(const Value& name, const TypeSlot& slot) {
+  return (name.text() == "None" || name.text() == "tosca.entity.Root") &&
+         slot.scope->version != Dialect::k20 &&
+         slot.scope->find(slot.kind, name.symbol()) == nullptr;
+}
+
 const Type* implied_parent(const TypeSlot& slot) {
   const char* root = slot.kind == TypeKind::kNode           ? "tosca.nodes.Root"
                      : slot.kind == TypeKind::kRelationship ? "tosca.relationships.Root"
@@ -94,7 +101,8 @@ const Type* TypeBuilder::declare(TypeSlot& slot) {
 void TypeBuilder::find_parent(TypeSlot& slot) {
   const bool names_base = slot.kind == TypeKind::kData && slot.scope->version != Dialect::k20 &&
                           slot.body["type"].is_string();
-  const Value& name = slot.body[names_base ? "type" : "derived_from"];
+  const Value& written = slot.body[names_base ? "type" : "derived_from"];
+  const Value name = means_no_parent(written, slot) ? Value() : written;
   const Type* parent = nullptr;
   if (declaring_.size() <= kDeepestDerivation) {
     parent = name.is_present() ? Reader{*slot.scope, diags_of(slot)}.type_named(slot.kind, name)

@@ -3,6 +3,7 @@
 A case in tosca_rules/ is a line `## SECTION RULE [CODE]` and then the top of a file, where
 `<<right||wrong>>` tells the two apart. The file imports its version's base, and the keynames of a
 service template may stand at its top level. Without node templates, it has one, `server`.
+A rule that is marked `(a warning)` is checked with --strict.
 """
 
 import re
@@ -33,16 +34,18 @@ class Rules(Case):
         base = (RULES / f"base_{version}.yaml").read_text()
         self.write("base.yaml", base)
 
-        def check(body, status):
+        def check(body, status, flags):
             lines = CHOICE.sub(lambda choice: choice[status + 1], body).splitlines()
             self.write("case.yaml", whole_file(lines, base, section))
-            return self.mantus("check", "case.yaml", status=status).stderr
+            return self.mantus("check", "case.yaml", *flags, status=status).stderr
 
         for case in (RULES / f"{version}.txt").read_text().split("## ")[1:]:
             title, body = case.split("\n", 1)
+            flags = ["--strict"] if "(a warning)" in title else []
             with self.subTest(title):
-                check(body, 0)
-                self.assertRegex(check(body, 1), f"error: .*{re.escape(title.split()[-1])}\n")
+                check(body, 0, flags)
+                said = check(body, 1, flags)
+                self.assertRegex(said, f"error: .*{re.escape(title.split()[-1])}\n")
 
     def test_2_0(self):
         self.check_rules("2_0", "service_template")
@@ -64,6 +67,18 @@ class Rules(Case):
         self.write("own.yaml", VERSION_1_3)
         said = self.check_1_3("imports: [{file: own.yaml, namespace_prefix: tosca}]", status=1)
         self.assertIn("the prefix 'tosca'", said)
+
+    def test_a_prefix_tells_two_types_of_one_name_apart(self):
+        types = "node_types: {N: {properties: {%s: {type: integer}}}}\n"
+        self.write("other.yaml", VERSION_1_3 + types % "port")
+        case = "imports: [{file: other.yaml, namespace_prefix: o}]\n" + types % "size"
+        case += "topology_template: {node_templates: {a: {type: 'o:N', properties: {%s: 1}}}}"
+        self.check_1_3(case % "port")
+        self.assertIn("no property 'size'", self.check_1_3(case % "size", status=1))
+
+    def test_an_imports_repository_is_defined(self):
+        said = self.check_1_3("imports: [{file: own.yaml, repository: store}]", status=1)
+        self.assertIn("[unknown-repository]", said)
 
     def test_a_field_named_type_makes_no_definition(self):
         case = """
