@@ -80,6 +80,14 @@ class Rules(Case):
         said = self.check_1_3("imports: [{file: own.yaml, repository: store}]", status=1)
         self.assertIn("[unknown-repository]", said)
 
+    def test_a_version_may_be_a_uri_and_an_import_may_have_a_name(self):
+        version = "tosca_definitions_version: http://docs.oasis-open.org/tosca/ns/simple/yaml/%s\n"
+        self.write("own.yaml", version % "1.3" + "node_types: {N: {derived_from: Compute}}")
+        case = "imports: [{mine: own.yaml}]\ntopology_template: {node_templates: {n: {type: N}}}"
+        self.check_1_3(case)
+        self.write("own.yaml", version % "1.9")
+        self.assertIn("1.9", self.check_1_3(case, status=1))
+
     def test_a_field_named_type_makes_no_definition(self):
         case = """
 data_types: {D: {properties: {type: {type: string, constraints: [{equal: float}]}}}}
