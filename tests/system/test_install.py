@@ -41,7 +41,7 @@ class Install(Case):
     def test_the_debian_package_and_the_tarball(self):
         self.command("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", "packages")
         [package] = self.folder.glob("packages/*.deb")
-        self.assertIn("libfmt", self.command("dpkg-deb", "--field", package, "Depends").stdout)
+        self.assertIn("libc6 (>= ", self.command("dpkg-deb", "--field", package, "Depends").stdout)
         self.command("dpkg-deb", "--extract", package, "root")
         self.assert_works(self.folder / "root" / "usr")
 
