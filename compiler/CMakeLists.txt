@@ -41,7 +41,11 @@ set_source_files_properties(report/version.cpp PROPERTIES
   COMPILE_DEFINITIONS MANTUS_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+list(FILTER cli_sources EXCLUDE REGEX "/fmt_code\\.cpp$")
 add_executable(mantus ${cli_sources})
 target_link_libraries(mantus PRIVATE mantus-core CLI11::CLI11)
-target_link_options(mantus PRIVATE
-  "$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc;LINKER:--as-needed>")
+# Loading libstdc++ takes a sixth of a small build's time. A shared C++ library would still load it.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND YAML_CPP_LIBRARY MATCHES "\\.a$" AND RE2_LIBRARY MATCHES "\\.a$")
+  target_sources(mantus PRIVATE cli/fmt_code.cpp)
+  target_link_options(mantus PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+endif()

@@ -18,8 +18,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-const Symbol kExisting{"mantus.policies.Existing"};
-const Symbol kOverride{"mantus.policies.Override"};
 const Symbol kNative{"mantus.nodes.Native"};
 const Symbol kProperties{"properties"};
 const Symbol kAdminEndpoint{"tosca.capabilities.Endpoint.Admin"};
@@ -49,7 +47,7 @@ bool exists_already(const Node& node, const Invocation& call) {
   if (node.select || names_existing_resource(node)) return true;
   const Value policies = call.evaluator.policies_of(node);
   return std::ranges::any_of(policies.members(), [&](const Entity* policy) {
-    return policy->type->is(kExisting) && is_for_this_target(*policy, call);
+    return policy->type->is(types::kExisting) && is_for_this_target(*policy, call);
   });
 }
 
@@ -241,7 +239,7 @@ Value native_fields(const Invocation& call) {
   if (subject(call).type->is(kNative)) add(subject(call));
   const Value policies = call.evaluator.policies_of(subject(call));
   for (const Entity* policy : policies.members()) {
-    if (policy->type->is(kOverride)) add(*policy);
+    if (policy->type->is(types::kOverride)) add(*policy);
   }
   return Value::list(found);
 }

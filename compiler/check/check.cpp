@@ -94,8 +94,8 @@ class Checker {
     for (const auto& [edge, forward] : evaluator_.witness(rule)) {
       const Symbol source = topology_[edge->from].name;
       const Symbol target = topology_[edge->to].name;
-      steps.push_back({forward ? source : target, forward ? target : source, edge->requirement(),
-                       forward, edge->origin.span});
+      steps.push_back(
+          {forward ? source : target, forward ? target : source, edge->requirement(), forward});
     }
     return steps;
   }

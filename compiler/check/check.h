@@ -20,7 +20,6 @@ struct WitnessStep {
   Symbol to;
   Symbol requirement;
   bool forward = true;  ///< Whether `from` requires `to`.
-  Span span;            ///< Of the edge.
 };
 
 struct CheckFailure {

@@ -5,12 +5,12 @@
 
 #include "compiler/model/topology.h"
 #include "compiler/model/types.h"
+#include "compiler/model/vocabulary.h"
 #include "compiler/support/diagnostics.h"
 
 namespace mantus {
 namespace {
 
-const Symbol kOverride{"mantus.policies.Override"};
 const Symbol kNative{"mantus.nodes.Native"};
 const Symbol kTarget{"target"};
 const Symbol kType{"type"};
@@ -72,7 +72,7 @@ Topology with_edits(Topology topology, std::span<const Edit> edits, const TypeSc
     };
     if (edit.source != nullptr) {
       Collective policy;
-      fill(policy, TypeKind::kPolicy, kOverride);
+      fill(policy, TypeKind::kPolicy, types::kOverride);
       policy.role = Entity::Role::kPolicy;
       policy.nodes = {edit.source->id()};
       while (topology.policies.find(policy.name) != nullptr)

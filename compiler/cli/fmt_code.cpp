@@ -1,5 +1,5 @@
 // fmt's compiled part, linked into the program. Distributions ship it only as a shared library,
-// which loads libstdc++ as one too, and that takes a sixth of a small build's time.
+// which would load libstdc++ as one too.
 #include <fmt/format-inl.h>
 
 namespace fmt::detail {

@@ -32,7 +32,6 @@ const Symbol kDefaultInstances{"default_instances"};
 const Symbol kProtects{"protects"};
 const Symbol kFloatable{"floatable"};
 const Symbol kIpAddress{"ip_address"};
-const Symbol kExisting{"mantus.policies.Existing"};
 const Symbol kId{"id"};
 const Symbol kVolumeId{"volume_id"};
 
@@ -303,7 +302,7 @@ bool make_copies(Topology& topology, std::uint32_t first_node, bool must_decide,
   }
   if (servers.empty()) return false;
   const Nodes scaled = targets_of(types::kScaling, topology);
-  const Nodes existing = targets_of(kExisting, topology);
+  const Nodes existing = targets_of(types::kExisting, topology);
   std::vector<Copy> copies;
   bool changed = false;
   for (const NodeId id : servers) {

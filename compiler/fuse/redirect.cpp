@@ -21,8 +21,6 @@ constexpr Warning<Symbol, Symbol, Symbol> kUnmappedProperty{
 
 constexpr std::size_t kLongestChain = 500;
 const Symbol kToscaName{"tosca_name"};
-const Symbol kOverride{"mantus.policies.Override"};
-const Symbol kExisting{"mantus.policies.Existing"};
 
 Value read_of(const Value& call, const Node& node, Symbol scope, Symbol name) {
   return Value::call(call.function(),
@@ -180,8 +178,9 @@ class Redirection {
   // covers the whole.
   static std::vector<NodeId> members_for(const Collective& collective, const Instance& instance) {
     const Type* type = collective.type;
-    const bool takes_one = type != nullptr && (type->is(types::kScaling) || type->is(kOverride) ||
-                                               type->is(kExisting));
+    const bool takes_one =
+        type != nullptr &&
+        (type->is(types::kScaling) || type->is(types::kOverride) || type->is(types::kExisting));
     std::vector<NodeId> all = instance.nodes();
     const Node* node = takes_one ? instance.principal() : nullptr;
     if (node == nullptr) return all;

@@ -11,7 +11,6 @@ namespace {
 constexpr Error<Symbol, Symbol> kNameTaken{
     "implied-name-taken", "'{}' implies a node named '{}', but another node has that name"};
 
-const Symbol kExisting{"mantus.policies.Existing"};
 const Symbol kTarget{"target"};
 
 Symbol capability_for(const RequirementDef& requirement, const Type& target) {
@@ -29,7 +28,7 @@ std::unordered_set<const Node*> existing_nodes(const Topology& topology, const T
                                                Diagnostics& diags) {
   std::unordered_set<const Node*> existing;
   for (const Collective& policy : topology.policies) {
-    if (!policy.type->is(kExisting)) continue;
+    if (!policy.type->is(types::kExisting)) continue;
     const Value only_on = decide(policy.get(kTarget), topology, diags);
     if (only_on.is_present() && !names_target(only_on.text(), target)) continue;
     for (const Node* node : nodes_in(policy, topology)) existing.insert(node);

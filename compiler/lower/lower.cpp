@@ -26,7 +26,6 @@ constexpr Warning<Symbol, std::string_view> kSecretOutput{
 constexpr Error<std::string_view> kFileTaken{"bad-output-file",
                                              "a rule writes '{}', which the target writes too"};
 
-const Symbol kOverride{"mantus.policies.Override"};
 const Symbol kScalable{"scalable"};
 const Symbol kLimits{"limits"};
 const Symbol kType{"type"};
@@ -113,7 +112,7 @@ void apply_overrides(Mapper& mapper) {
   Topology& graph = lowering.stack.graph;
   std::unordered_multimap<Symbol, NodeId> by_subject;
   for (const Collective& policy : lowering.source.policies) {
-    if (!policy.type->is(kOverride) || !mapper.policies.is_for_this_target(policy)) continue;
+    if (!policy.type->is(types::kOverride) || !mapper.policies.is_for_this_target(policy)) continue;
     policy.used = true;
     if (by_subject.empty()) {
       for (const Node* made : graph.nodes()) {

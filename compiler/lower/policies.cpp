@@ -15,8 +15,6 @@ namespace {
 constexpr Error<Symbol, Symbol> kOverBudget{
     "bad-scaling", "the budget of '{}' does not pay for the fewest instances of '{}'"};
 
-const Symbol kExisting{"mantus.policies.Existing"};
-const Symbol kOverride{"mantus.policies.Override"};
 const Symbol kOwnPlacement{"mantus.policies.Placement"};
 const Symbol kPlacement{"tosca.policies.Placement"};
 const Symbol kTarget{"target"};
@@ -71,7 +69,8 @@ Policies::Policies(Lowering& lowering) : lowering_(lowering) {
 
 bool Policies::is_for_this_target(const Collective& policy) const {
   const Type& type = *policy.type;
-  if (!type.is(kOwnPlacement) && !type.is(kExisting) && !type.is(kOverride)) return true;
+  if (!type.is(kOwnPlacement) && !type.is(types::kExisting) && !type.is(types::kOverride))
+    return true;
   const Value name = lowering_.decided(policy, {}, type.is(kOwnPlacement) ? kProvider : kTarget);
   return !name.is_present() || lowering_.target.answers_to(name.text());
 }
@@ -97,7 +96,7 @@ bool Policies::exists(const Node& node) const {
 
 Value Policies::existing_id(const Node& node) const {
   Agreed id{kId, {}};
-  for (const Collective* policy : of(node, kExisting)) {
+  for (const Collective* policy : of(node, types::kExisting)) {
     policy->used = true;
     id.take(lowering_.read(*policy, {}, kId), *policy, lowering_);
   }

@@ -28,5 +28,7 @@ inline const Symbol kLinksTo{"tosca.relationships.network.LinksTo"};
 inline const Symbol kBindsTo{"tosca.relationships.network.BindsTo"};
 
 inline const Symbol kScaling{"tosca.policies.Scaling"};
+inline const Symbol kExisting{"mantus.policies.Existing"};
+inline const Symbol kOverride{"mantus.policies.Override"};
 
 }  // namespace mantus::types
