@@ -12,6 +12,14 @@ namespace {
 
 constexpr std::size_t kItemsInPart = 128;
 
+// Growing copies the text, so it is done early, while the text is short. Room that is never
+// written costs nothing, but the first items may be far larger than the rest.
+void make_room(std::string& text, std::size_t needed, std::size_t expected) {
+  constexpr std::size_t kMostAhead = 32;
+  const std::size_t wanted = std::min(expected, needed * kMostAhead);
+  if (wanted > text.capacity()) text.reserve(2 * wanted);
+}
+
 }  // namespace
 
 // Each part joins `out` as soon as those before it have, so the text is never held twice.
@@ -28,10 +36,8 @@ void append_in_parallel(std::string& out, std::size_t count, Diagnostics& diags,
     for (std::size_t i = part * kItemsInPart; i < end; ++i) print(text, i, reports);
 
     for (std::size_t now = turn; now != part; now = turn) turn.wait(now);
-    if (const std::size_t size = out.size() + text.size(); size > out.capacity()) {
-      // Room that is never written costs nothing, and growing would copy all the text.
-      out.reserve(size + (2 * (size - start) / end * (count - end)) + text.size());
-    }
+    const std::size_t size = out.size() + text.size();
+    make_room(out, size, size + ((size - start) / end * (count - end)));
     out += text;
     diags.merge(std::move(reports));
     ++turn;
