@@ -31,9 +31,10 @@ bool is_constant(const Value& value) {
   return value.is_scalar() || (value.is_list() && std::ranges::all_of(value.items(), is_constant));
 }
 
-// A text, a function that joins texts, or an expression that is one text in quotes.
+// A text or a number, a function that joins texts, or an expression that is one text in quotes.
 bool is_written_text(const Value& value) {
-  if (value.entries().size() != 1) return value.is_string() && !value.text().empty();
+  if (value.entries().size() != 1)
+    return value.is_number() || (value.is_string() && !value.text().empty());
   const Entry& call = value.entries().front();
   if (call.name() == "sel_cur")
     return pattern_finds(R"(^\s*('[^']+'|"[^"]+")\s*$)", call.value.text());
@@ -59,6 +60,15 @@ const Value* named_secret(const Entry& entry, const Value& map) {
   return is_written_text(*written) && written->span().known() ? written : nullptr;
 }
 
+// Whether it is TOSCA 2.0's read of a property or attribute that is named like a secret.
+bool reads_secret(const Value& operand) {
+  if (operand.entries().size() != 1) return false;
+  const Entry& call = operand.entries().front();
+  const std::span<const Value> path = call.value.items();
+  return (call.name() == "$get_property" || call.name() == "$get_attribute") && !path.empty() &&
+         looks_secret(path.back().text());
+}
+
 bool names_secret(const Value& tree) {
   return std::ranges::any_of(tree.items(), names_secret) ||
          std::ranges::any_of(tree.entries(), [&](const Entry& entry) {
@@ -82,6 +92,7 @@ class Scrubber {
     root = without_key(root, kAnchors);
     // Only names tell in what is in no graph, such as a workflow or an action that did not run.
     find_named_secrets(root, false);
+    find_compared_secrets(root, false);
     if (!drops_a_value_ && !has_spare_secret && secrets_.find_in(root) == nullptr)
       return std::nullopt;
     return secrets_.struck_from(root);
@@ -159,6 +170,30 @@ class Scrubber {
     }
   }
 
+  // What a secret has to equal is that secret. `of_secret` tells that `tree` lies in the
+  // definition of such a property.
+  void find_compared_secrets(const Value& tree, bool of_secret) {
+    for (const Value& item : tree.items()) find_compared_secrets(item, of_secret);
+    for (const Entry& entry : tree.entries()) {
+      const Symbol key = entry.name();
+      const std::span<const Value> operands = entry.value.items();
+      if (of_secret && (key == kEqual || key == "valid_values")) doom(entry.value);
+      if ((key == "$equal" || key == "$valid_values") &&
+          (of_secret || std::ranges::any_of(operands, reads_secret))) {
+        for (const Value& operand : operands) {
+          if (is_constant(operand) && operand.text() != "$value") doom(operand);
+        }
+      }
+      if (key != kProperties) {
+        find_compared_secrets(entry.value, of_secret);
+        continue;
+      }
+      for (const Entry& property : entry.value.entries())
+        find_compared_secrets(property.value, looks_secret(property.key.text()) &&
+                                                  property.value["type"].text() != "boolean");
+    }
+  }
+
   Secrets& secrets_;
   bool drops_a_value_ = false;
 };
@@ -186,7 +221,7 @@ bool Secrets::holds(const Value& value) const {
 const Value* Secrets::find_in(const Value& tree) const {
   if (places_.empty()) return nullptr;
   if (holds(tree)) return &tree;
-  for (const Value& item : tree.items()) {
+  for (const Value& item : tree.is_call() ? tree.arguments() : tree.items()) {
     if (const Value* found = find_in(item)) return found;
   }
   for (const Entry& entry : tree.entries()) {
@@ -197,7 +232,7 @@ const Value* Secrets::find_in(const Value& tree) const {
 
 void Secrets::conceal_in(const Value& tree) const {
   if (holds(tree)) sources_.conceal(tree.span());
-  for (const Value& item : tree.items()) conceal_in(item);
+  for (const Value& item : tree.is_call() ? tree.arguments() : tree.items()) conceal_in(item);
   for (const Entry& entry : tree.entries()) conceal_in(entry.value);
 }
 

@@ -51,9 +51,9 @@ Value TypeWriter::use_all(const std::vector<const Type*>& types) {
 
 void TypeWriter::add_schema(MapBuilder& out, const Schema& schema) {
   if (spelling_.is_2_0()) {
-    out.section("validation", spelling_.value(validation_of(schema)));
+    out.section("validation", spelling_.value(spelling_.without_secrets(validation_of(schema))));
   } else if (!lacks_units(schema.type)) {
-    out.section("constraints", constraints_of(schema));
+    out.section("constraints", spelling_.without_secrets(constraints_of(schema)));
   }
   for (const auto& [key, part] :
        {std::pair("key_schema", schema.key), std::pair("entry_schema", schema.entry)}) {
