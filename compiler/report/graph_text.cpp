@@ -158,10 +158,13 @@ std::string picture_as_mermaid(const Picture& picture) {
 std::string picture_as_outline(const Picture& picture) {
   // So many columns of islands fill a screen's shape, at about eight boxes to a square.
   const double columns = std::ceil(std::sqrt(static_cast<double>(picture.boxes.size() + 1) / 8));
+  // Graphviz 2.42 reads freed memory when it packs a graph that has clusters.
+  const std::string packing =
+      picture.frames.size() > 1 ? "" : fmt::format(" pack=30; packmode=array_c{};", columns);
   std::string out = fmt::format(
-      "digraph {{\n  rankdir=LR; nodesep=0.2; ranksep=0.7; pack=30; packmode=array_c{};\n"
+      "digraph {{\n  rankdir=LR; nodesep=0.2; ranksep=0.7;{}\n"
       "  node [shape=box, label=\"\", fixedsize=true, height=0.55];\n  edge [arrowhead=none];\n",
-      columns);
+      packing);
   const auto box = [&](std::size_t i) {
     return fmt::format("n{} [width={:.2f}];", i, width_of(*picture.boxes[i].node));
   };
