@@ -38,4 +38,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 get_directory_property(all_tests TESTS)
-set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "MANTUS=$<TARGET_FILE:mantus>" TIMEOUT 900)
+# A test that links the library needs its compiler and its sanitizers.
+string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" flags)
+set_tests_properties(${all_tests} PROPERTIES TIMEOUT 900
+  ENVIRONMENT "MANTUS=$<TARGET_FILE:mantus>;CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${${flags}}")

@@ -13,9 +13,11 @@
 int main(int argc, char** argv) {
   // Past a limit on file size, a write then fails and is reported like a full disk.
   (void)std::signal(SIGXFSZ, SIG_IGN);
-  // Or else a second thread's heap grows by a system call for each page.
+  // Or else a second thread's heap grows by a system call for each page. Each heap's step counts
+  // against a memory limit, so there are few heaps.
   constexpr int kHeapStep = 64 << 20;
   mallopt(M_TOP_PAD, kHeapStep);
+  mallopt(M_ARENA_MAX, 4);
   const mantus::Arena arena;
   mantus::Run run;
   const mantus::Call call = mantus::read_arguments(argc, argv, run);

@@ -1,5 +1,6 @@
 """Input past a stated limit is refused, with its own diagnostic, in little memory and time."""
 
+import os
 import resource
 import zipfile
 
@@ -14,12 +15,15 @@ node_types: { Peer: { capabilities: { any: Any }, requirements: [{ knows: Any }]
 def confine():
     # CPU time, unlike the time on the clock, does not depend on what else runs.
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-    resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
+    # A sanitizer reserves terabytes of addresses, so it gets its own limit on what is really used.
+    if "-fsanitize" not in os.environ.get("CXXFLAGS", ""):
+        resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
 
 
 class Limits(Case):
     def refuses(self, code, name="main.yaml"):
-        self.assertIn(code, self.mantus("check", name, status=1, preexec_fn=confine).stderr)
+        limited = os.environ | {"ASAN_OPTIONS": "hard_rss_limit_mb=2048"}
+        self.assertIn(code, self.mantus("check", name, status=1, preexec_fn=confine, env=limited).stderr)
 
     def test_file_size(self):
         with (self.folder / "main.yaml").open("wb") as file:
