@@ -20,7 +20,7 @@ class Symbol {
 
   std::string_view text() const { return {text_, header().size}; }
   bool empty() const { return text_ == nullptr; }
-  /// Counts the names as they are first made, from 1. It differs among runs: never let it show.
+  /// Rises as a thread makes new names. It differs among runs: never let it show.
   std::uint32_t serial() const { return header().serial; }
 
   /// What is stored just before a name's text.
