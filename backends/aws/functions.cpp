@@ -4,7 +4,7 @@
 
 #include "backends/aws/layout.h"
 #include "backends/aws/loops.h"
-#include "compiler/lower/mapper.h"
+#include "compiler/lower/entity_function.h"
 #include "compiler/support/diagnostics.h"
 
 namespace mantus::aws {
@@ -14,14 +14,6 @@ using Kind = Value::Kind;
 
 constexpr Error<std::int64_t, Symbol> kNoSize{
     "no-size", "the catalog of aws has no size that takes the {} ports of '{}'"};
-
-template <Value (*kFact)(Mapper&, const Node&)>
-Value of_node(const Invocation& call) {
-  const Node* node = call.arguments[0].members().front()->as_node();
-  if (node == nullptr) return call.fail("needs a node", "");
-  Mapper& mapper = mapper_of(call);
-  return mapper.recent.get(&call.function(), call.arguments, [&] { return kFact(mapper, *node); });
-}
 
 Value interfaces(Mapper& mapper, const Node& server) {
   std::vector<Value> ports;
@@ -65,17 +57,17 @@ Value tags(const Invocation& call) {
 }
 
 constexpr std::array kFunctions{
-    Function{"layout", 1, 1, Kind::kMap, false, true, of_node<layout_of>, "e"},
-    Function{"seats", 1, 1, Kind::kList, false, true, of_node<seats_of>, "e"},
-    Function{"placed_zone", 1, 1, Kind::kMap, false, true, of_node<placed_zone>, "e"},
-    Function{"interfaces", 1, 1, Kind::kList, false, true, of_node<interfaces>, "e"},
-    Function{"has_own_interfaces", 1, 1, Kind::kBoolean, false, true, of_node<has_own_interfaces>,
+    Function{"layout", 1, 1, Kind::kMap, false, true, kOfNode<layout_of>, "e"},
+    Function{"seats", 1, 1, Kind::kList, false, true, kOfNode<seats_of>, "e"},
+    Function{"placed_zone", 1, 1, Kind::kMap, false, true, kOfNode<placed_zone>, "e"},
+    Function{"interfaces", 1, 1, Kind::kList, false, true, kOfNode<interfaces>, "e"},
+    Function{"has_own_interfaces", 1, 1, Kind::kBoolean, false, true, kOfNode<has_own_interfaces>,
              "e"},
-    Function{"instance_type", 1, 1, Kind::kMap, false, true, of_node<instance_type>, "e"},
-    Function{"firewalls", 1, 1, Kind::kList, false, true, of_node<firewalls_of>, "e"},
-    Function{"permissions", 1, 1, Kind::kList, false, true, of_node<permissions_of>, "e"},
+    Function{"instance_type", 1, 1, Kind::kMap, false, true, kOfNode<instance_type>, "e"},
+    Function{"firewalls", 1, 1, Kind::kList, false, true, kOfNode<firewalls_of>, "e"},
+    Function{"permissions", 1, 1, Kind::kList, false, true, kOfNode<permissions_of>, "e"},
     Function{"unreachable_sources", 1, 1, Kind::kEntities, false, true,
-             of_node<unreachable_sources>, "e"},
+             kOfNode<unreachable_sources>, "e"},
     Function{"ec2_tags", 1, 2, Kind::kUnset, false, true, tags<TagText::kAny>, "ev"},
     Function{"plain_tags", 1, 2, Kind::kUnset, false, true, tags<TagText::kPlain>, "ev"},
 };

@@ -27,7 +27,6 @@ constexpr Warning<Symbol> kLostOutput{
     "unused-output", "output '{}' is left out: EDMM can give only a constant or one address"};
 
 const Symbol kNative{"mantus.nodes.Native"};
-const Symbol kContainer{"tosca.nodes.Container.Application"};
 const Symbol kKeyPair{"mantus.nodes.KeyPair"};
 const Symbol kRelations{"relations"};
 const Symbol kDefaultValue{"default_value"};
@@ -107,7 +106,8 @@ class Components {
     } else if (role != Role::kInertPart && policies_.exists(node)) {
       diags_.report(kExisting, node.origin.span, node.name)
           .help("give the Existing policy another 'target'");
-    } else if (node.operations.empty() && (role == Role::kInertPart || node.type->is(kContainer))) {
+    } else if (node.operations.empty() &&
+               (role == Role::kInertPart || node.type->is(types::kContainer))) {
       inert_[node.type->name].push_back(&node);
     }
     add_component(node, role);

@@ -1,6 +1,7 @@
 #include "backends/edmm/values.h"
 
 #include "compiler/boot/words.h"
+#include "compiler/imply/infrastructure.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/vocabulary.h"

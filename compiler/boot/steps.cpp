@@ -223,7 +223,7 @@ void BootPlan::add_mounts(const Node& server, std::vector<BootStep>& steps) cons
 }
 
 bool BootPlan::is_scaled(const Node& server) {
-  if (!scaled_) scaled_ = scaled_servers(topology_);
+  if (!scaled_) scaled_ = targets_of(types::kScaling, topology_);
   return scaled_->contains(&server);
 }
 

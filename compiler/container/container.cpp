@@ -43,7 +43,7 @@ const Symbol kKubernetes{"Kubernetes"};
 Role role_of(const Type& type) {
   if (is_named_like(type, "MiCADO.Container.Pod") || is_named_like(type, "Application.Pod"))
     return Role::kPod;
-  if (type.is(kApplication) || is_named_like(type, "nodes.Container.Application"))
+  if (type.is(types::kContainer) || is_named_like(type, "nodes.Container.Application"))
     return Role::kContainer;
   if (type.is(kConfig) || is_named_like(type, "MiCADO.Container.Config")) return Role::kConfig;
   if (type.is(types::kBlockStorage) || is_named_like(type, "MiCADO.Container.Volume"))

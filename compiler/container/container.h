@@ -15,7 +15,6 @@ class Diagnostics;
 namespace containers {
 
 inline const Symbol kPortable{"mantus.nodes.Container"};
-inline const Symbol kApplication{"tosca.nodes.Container.Application"};
 inline const Symbol kRuntime{"tosca.nodes.Container.Runtime"};
 
 enum class Role : std::uint8_t {

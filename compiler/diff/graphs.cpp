@@ -4,7 +4,7 @@
 #include <map>
 
 #include "compiler/diff/facts.h"
-#include "compiler/lower/lowering.h"
+#include "compiler/imply/infrastructure.h"
 #include "compiler/model/topology.h"
 
 namespace mantus {

@@ -249,16 +249,6 @@ bool asks_for_count(const Node& node) {
                   node.get(kScalable, kDefaultInstances).as_integer()) > 1;
 }
 
-Nodes targets_of(Symbol policy_type, const Topology& topology) {
-  Nodes found;
-  for (const Collective& policy : topology.policies) {
-    if (policy.removed || policy.type == nullptr || !policy.type->is(policy_type)) continue;
-    const std::vector<const Node*> targets = nodes_in(policy, topology);
-    found.insert(targets.begin(), targets.end());
-  }
-  return found;
-}
-
 // The action that wrote the count of a server that was there before it, or null.
 const Step* action_on_count(const Node& node) {
   for (const Symbol name : {kDefaultInstances, kMinInstances}) {

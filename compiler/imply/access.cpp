@@ -133,7 +133,7 @@ class AccessLayer {
   void admit_dependent(const Edge& edge, const Node& peer) {
     const Node& dependent = topology_[edge.from];
     const Node& source = *machines_.of(dependent);
-    if (!scaled_) scaled_ = scaled_servers(topology_);
+    if (!scaled_) scaled_ = targets_of(types::kScaling, topology_);
     if (scaled_->contains(&peer) || implier_.exists_already(peer) ||
         implier_.exists_already(source) || !has_way_to(source, peer, topology_))
       return;

@@ -66,4 +66,9 @@ const Node* machine_of(const Node& node, const Topology& topology) {
   return nullptr;
 }
 
+const Node* server_of(const Node& node, const Topology& topology) {
+  const Node* machine = machine_of(node, topology);
+  return machine != nullptr && machine->type->is(types::kCompute) ? machine : nullptr;
+}
+
 }  // namespace mantus

@@ -40,6 +40,9 @@ bool is_machine(const Node& node);
 /// depth. Null when there is none.
 const Node* machine_of(const Node& node, const Topology& topology);
 
+/// That machine if it is a server, and otherwise null.
+const Node* server_of(const Node& node, const Topology& topology);
+
 /// The far end of the node's `HostedOn` edge, or null.
 const Node* host_of(const Node& node, const Topology& topology);
 

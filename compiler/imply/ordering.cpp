@@ -11,11 +11,10 @@ namespace {
 
 const Symbol kStandard{"Standard"};
 const Symbol kConfigure{"Configure"};
-const Symbol kContainer{"tosca.nodes.Container.Application"};
 const Symbol kPort{"port"};
 
 bool has_work(const Node& node) {
-  return std::ranges::any_of(node.operations, runs_at_boot) || node.type->is(kContainer);
+  return std::ranges::any_of(node.operations, runs_at_boot) || node.type->is(types::kContainer);
 }
 
 // Whether anything runs for it, or for what it stands on. `server` is its machine.
@@ -55,11 +54,6 @@ bool also_connects(const Edge& edge, const Topology& topology) {
   return false;
 }
 
-const Node* server_of(NodeId node, const Topology& topology) {
-  const Node* machine = machine_of(topology[node], topology);
-  return machine != nullptr && machine->type->is(types::kCompute) ? machine : nullptr;
-}
-
 bool share_a_router(const Node& one, const Node& other, const Topology& topology) {
   for (const Edge& first : topology.edges_to(one.id(), labels::kRoutable)) {
     const Node* router = topology.required_by(first.from, labels::kRouter);
@@ -81,19 +75,10 @@ bool runs_at_boot(const Operation& operation) {
          (name.starts_with("pre_") || name.starts_with("post_") || name.starts_with("add_"));
 }
 
-std::unordered_set<const Node*> scaled_servers(const Topology& topology) {
-  std::unordered_set<const Node*> scaled;
-  for (const Collective& policy : topology.policies) {
-    if (!policy.type->is(types::kScaling)) continue;
-    for (const Node* node : nodes_in(policy, topology)) scaled.insert(node);
-  }
-  return scaled;
-}
-
 const Node* awaited_server(const Edge& edge, const Topology& topology) {
   if (!edge.type->is(types::kDependsOn) || is_implied(edge)) return nullptr;
-  const Node* own = server_of(edge.from, topology);
-  const Node* peer = own != nullptr ? server_of(edge.to, topology) : nullptr;
+  const Node* own = server_of(topology[edge.from], topology);
+  const Node* peer = own != nullptr ? server_of(topology[edge.to], topology) : nullptr;
   const bool waits = peer != nullptr && peer != own &&
                      takes_time(topology[edge.to], *peer, topology) &&
                      holds_up_work(topology[edge.from], topology) && !also_connects(edge, topology);

@@ -15,9 +15,6 @@ inline constexpr std::int64_t kReadyPort = 61780;
 /// Whether it is a part of deploying, which `stop` and `remove_target` are not.
 bool runs_at_boot(const Operation& operation);
 
-/// The servers that a scaling policy makes groups.
-std::unordered_set<const Node*> scaled_servers(const Topology& topology);
-
 /// The other server that sets up the edge's target, if the edge is a dependency that only waiting
 /// for that server's list can keep. Otherwise null.
 const Node* awaited_server(const Edge& edge, const Topology& topology);

@@ -5,6 +5,7 @@
 #include "compiler/imply/endpoint.h"
 #include "compiler/imply/imply.h"
 #include "compiler/imply/infrastructure.h"
+#include "compiler/lower/entity_function.h"
 #include "compiler/lower/functions.h"
 #include "compiler/lower/mapper.h"
 #include "compiler/lower/names.h"
@@ -24,26 +25,6 @@ const Symbol kIpVersion{"ip_version"};
 const Symbol kOrder{"order"};
 const Symbol kIsDefault{"is_default"};
 const Symbol kRegion{"region"};
-
-/// Makes a function of one entity. It gives an unset value for the empty set.
-template <Value (*kFact)(Mapper&, const Entity&)>
-Value of_entity(const Invocation& call) {
-  const Value& subject = call.arguments[0];
-  if (!subject.is_set() || (subject.is_entities() && subject.members().empty())) return {};
-  if (subject.members().size() != 1) return call.fail("needs one node", "");
-  Mapper& mapper = mapper_of(call);
-  const Entity& entity = *subject.members()[0];
-  return mapper.recent.get(&call.function(), call.arguments, [&] { return kFact(mapper, entity); });
-}
-
-template <Value (*kFact)(Mapper&, const Node&)>
-Value as_node(Mapper& mapper, const Entity& entity) {
-  const Node* node = entity.as_node();
-  return node != nullptr ? kFact(mapper, *node) : Value();
-}
-
-template <Value (*kFact)(Mapper&, const Node&)>
-constexpr auto kOfNode = of_entity<as_node<kFact>>;
 
 Value machine(Mapper& mapper, const Node& server) { return mapper.catalog.machine(server); }
 Value image(Mapper& mapper, const Node& server) { return mapper.catalog.image(server); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "compiler/imply/infrastructure.h"
 #include "compiler/lower/halves.h"
 #include "compiler/lower/mapper.h"
 #include "compiler/lower/repeats.h"

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/boot/outputs.h"
+#include "compiler/imply/infrastructure.h"
 #include "compiler/lower/mapper.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"

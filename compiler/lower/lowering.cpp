@@ -3,7 +3,6 @@
 #include "compiler/imply/imply.h"
 #include "compiler/imply/infrastructure.h"
 #include "compiler/model/fold.h"
-#include "compiler/model/vocabulary.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/yaml/fields.h"
@@ -153,11 +152,6 @@ bool Lowering::absorb(Lowering& other) {
   }
   for (OutputFile& file : other.stack.files) add_file(file.path, std::move(file.text), {});
   return true;
-}
-
-const Node* server_of(const Node& node, const Topology& topology) {
-  const Node* machine = machine_of(node, topology);
-  return machine != nullptr && machine->type->is(types::kCompute) ? machine : nullptr;
 }
 
 Value tags_of(const Entity& entity) {

@@ -51,9 +51,6 @@ struct Lowering {
   const Step* last_step_ = nullptr;
 };
 
-/// The server that a node is, or runs on at any depth. Null when there is none.
-const Node* server_of(const Node& node, const Topology& topology);
-
 /// The metadata that is not Mantus's own, as a map of strings. Unset when there is none.
 Value tags_of(const Entity& entity);
 

@@ -102,4 +102,14 @@ std::vector<const Node*> nodes_in(const Collective& collective, const Topology& 
   return found;
 }
 
+std::unordered_set<const Node*> targets_of(Symbol policy_type, const Topology& topology) {
+  std::unordered_set<const Node*> found;
+  for (const Collective& policy : topology.policies) {
+    if (policy.removed || policy.type == nullptr || !policy.type->is(policy_type)) continue;
+    const std::vector<const Node*> targets = nodes_in(policy, topology);
+    found.insert(targets.begin(), targets.end());
+  }
+  return found;
+}
+
 }  // namespace mantus

@@ -3,6 +3,7 @@
 
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "compiler/model/adjacency.h"
@@ -115,5 +116,8 @@ class Topology {
 
 /// A group's members, or a policy's targets with its groups spelt out: distinct and sorted.
 std::vector<const Node*> nodes_in(const Collective& collective, const Topology& topology);
+
+/// The nodes that any policy of this type covers.
+std::unordered_set<const Node*> targets_of(Symbol policy_type, const Topology& topology);
 
 }  // namespace mantus

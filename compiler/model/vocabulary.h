@@ -11,6 +11,7 @@ inline const Symbol kNetwork{"tosca.nodes.network.Network"};
 inline const Symbol kPort{"tosca.nodes.network.Port"};
 inline const Symbol kBlockStorage{"tosca.nodes.Storage.BlockStorage"};
 inline const Symbol kLoadBalancer{"tosca.nodes.LoadBalancer"};
+inline const Symbol kContainer{"tosca.nodes.Container.Application"};
 inline const Symbol kRouter{"mantus.nodes.Router"};
 inline const Symbol kRouterInterface{"mantus.nodes.RouterInterface"};
 inline const Symbol kFloatingIp{"mantus.nodes.FloatingIP"};

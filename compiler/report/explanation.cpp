@@ -7,7 +7,7 @@
 
 #include "compiler/diff/facts.h"
 #include "compiler/driver/pipeline.h"
-#include "compiler/lower/lowering.h"
+#include "compiler/imply/infrastructure.h"
 #include "compiler/model/calls.h"
 #include "compiler/report/columns.h"
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "compiler/model/fold.h"
+#include "compiler/model/vocabulary.h"
 #include "compiler/resolve/assignments.h"
 #include "compiler/resolve/bind.h"
 #include "compiler/resolve/checks.h"
@@ -33,9 +34,8 @@ void report_open(const Node& node, Symbol name, const Origin& origin, Text reaso
 // A cluster hosts what names no host, and MiCADO's types never say that the others are optional.
 bool is_optional(const RequirementDef& requirement, const Node& node) {
   constexpr Text kNames[] = {"host", "storage", "network", "service", "container", "volume"};
-  static const Symbol kApplication{"tosca.nodes.Container.Application"};
   static const Symbol kRuntime{"tosca.nodes.Container.Runtime"};
-  return (node.type->is(kApplication) || node.type->is(kRuntime)) &&
+  return (node.type->is(types::kContainer) || node.type->is(kRuntime)) &&
          std::ranges::count(kNames, requirement.name.text()) != 0;
 }
 

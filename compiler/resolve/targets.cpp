@@ -73,9 +73,9 @@ std::string objection(const Need& need, const Node& node, const CapabilityDef& c
     return fmt::format("its capability '{}' is no '{}'", capability.name, wanted->name);
   }
   // A server starts containers itself, with no runtime in between.
-  static const Symbol kContainer{"tosca.nodes.Container.Application"};
   if (!is_allowed(source, capability.valid_source_types) &&
-      !(source.is(kContainer) && capability.name == "host" && node.type->is(types::kCompute))) {
+      !(source.is(types::kContainer) && capability.name == "host" &&
+        node.type->is(types::kCompute))) {
     return fmt::format("its capability '{}' does not serve a '{}'", capability.name, source.name);
   }
   if (!is_allowed(relationship, capability.valid_relationship_types) ||
