@@ -6,7 +6,6 @@
 #include "compiler/lower/mapper.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/vocabulary.h"
-#include "compiler/support/text.h"
 
 namespace mantus::aws {
 namespace {
@@ -20,7 +19,6 @@ constexpr std::int64_t kBalancerAddresses = 8;
 
 const Symbol kCidr{"cidr"};
 const Symbol kIpAddress{"ip_address"};
-const Symbol kEveryPort{"mantus.every_port"};
 
 // Zones a and b have subnets of their own, and one more zone shares the third place.
 unsigned zone_number(std::string_view name) {
@@ -36,20 +34,11 @@ const Node* floating_ip_of(const Node& port, const Topology& topology) {
   return edges.empty() ? nullptr : &topology[(*edges).from];
 }
 
-// Only what promises one to every port may count on that. Otherwise the next port without one would
-// move all the others.
-bool is_for_every_port(const Node& address) {
-  return address.metadata[kEveryPort].text() == "true";
-}
-
-// The last /20 of a VPC has a /28 for each of its /24s, and so for a network that starts one.
-std::optional<Cidr> spare_subnet_for(const Cidr& network) {
-  constexpr unsigned kFirstSpare = 4096 - 256;
-  const std::string address = network.address();
-  const std::vector<std::string_view> bytes = split(address, ".");
-  if (bytes[3] != "0") return std::nullopt;
-  return network.widened(kVpcPrefix)
-      .subnet(kLongestPrefix - kVpcPrefix, kFirstSpare + std::stoul(std::string(bytes[2])));
+// Whether an aspect gives the address to a port that is there without it too.
+bool is_woven_onto(const Node& address, const Node& port) {
+  const Step* step = address.origin.via;
+  return step != nullptr && step->kind == Step::Kind::kAction &&
+         !port.origin.is_caused_by(step->subject);
 }
 
 void carve_network(NetworkPlan& plan) {
@@ -119,29 +108,7 @@ Layout::Layout(Mapper& mapper)
   seat_each(types::kCompute, &Layout::seat_server);
   seat_each(types::kManagedSql, &Layout::seat_database);
   seat_each(types::kLoadBalancer, &Layout::seat_balancer);
-  for (auto& [network, plan] : plans_) {
-    carve_network(plan);
-    if (const std::optional<Cidr> range = plan.range; range && plan.shortage())
-      fill_range(plan, *range);
-  }
-}
-
-// Ports that are all of one kind may take the whole range.
-void Layout::fill_range(NetworkPlan& plan, const Cidr& range) {
-  const auto users = std::span(plan.seats).first(plan.seats.size() - (plan.needs_nat ? 1 : 0));
-  const SubnetKind kind = users.front().kind;
-  if (!std::ranges::all_of(users, [&](const Seat& seat) { return seat.kind == kind; })) return;
-  std::vector<Subnet> subnets{{range, kind, true}};
-  if (plan.needs_nat) {
-    const std::optional<Cidr> spare = spare_subnet_for(range);
-    if (!spare) return;
-    for (const auto& [network, other] : plans_) {
-      if (const std::optional<Cidr>& taken = other.range; taken && taken->overlaps(*spare)) return;
-    }
-    subnets.push_back({*spare, kNatKind, true});
-  }
-  plan.subnets = std::move(subnets);
-  plan.is_whole = true;
+  for (auto& [network, plan] : plans_) carve_network(plan);
 }
 
 Value Layout::ask(std::string_view function, const Node& node) const {
@@ -168,14 +135,14 @@ void Layout::add_network(const Node& network) {
 }
 
 bool Layout::is_open(const Node& network) const {
-  bool is_promised = false;
+  bool is_woven = false;
   for (const Edge& link : topology_.edges_to(network.id(), labels::kLink)) {
     const Node& port = topology_[link.from];
     const Node* address = floating_ip_of(port, topology_);
     if (address == nullptr) return false;
-    is_promised = is_promised || (is_for_every_port(*address) && !mapper_.policies.exists(port));
+    is_woven = is_woven || (is_woven_onto(*address, port) && !mapper_.policies.exists(port));
   }
-  return is_promised;
+  return is_woven;
 }
 
 void Layout::find_overlaps() {
@@ -288,7 +255,7 @@ void Layout::seat_server(const Node& server) {
     if (seat.plan == nullptr) continue;
     const Node* address = floating_ip_of(port, topology_);
     seat.kind.is_public = address != nullptr &&
-                          !(seat.plan->is_open && is_for_every_port(*address)) &&
+                          !(seat.plan->is_open && is_woven_onto(*address, port)) &&
                           !(ports.empty() && admit_visitors(server, port, *seat.plan));
     if (!seat.plan->exists)
       seat.address = Cidr::parse(mapper_.lowering.decided(port, {}, kIpAddress).text());

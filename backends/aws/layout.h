@@ -4,7 +4,7 @@
 // aspect adds for a few address ranges moves nothing: the private subnet gets routes to those. Nor
 // do those that an aspect gives to every port: the internet gateway takes the NAT gateway's place.
 //
-// It reports nothing: what cannot be laid out is left for the rules in `checks.yaml` to see.
+// It reports nothing: what cannot be laid out is left for the rules in `networks.yaml` to see.
 #pragma once
 
 #include <set>
@@ -42,8 +42,7 @@ struct NetworkPlan {
   bool exists = false;
   bool is_routed = false;
   bool needs_nat = false;
-  bool is_open = false;   ///< Every port has a floating IP, those in its private subnets too.
-  bool is_whole = false;  ///< One subnet takes all of its range.
+  bool is_open = false;  ///< Every port has a floating IP, those in its private subnets too.
   const Node* overlaps = nullptr;
   std::vector<Seat> seats;
   std::vector<Subnet> subnets;
@@ -102,7 +101,6 @@ class Layout {
   void seat_server(const Node& server);
   void seat_database(const Node& database);
   void seat_balancer(const Node& balancer);
-  void fill_range(NetworkPlan& plan, const Cidr& range);
   void add_seats(const Node& node, Seat seat, Zones zones);
 
   Mapper& mapper_;

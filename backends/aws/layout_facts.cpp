@@ -79,7 +79,6 @@ Value describe_plan(const Layout& layout, const NetworkPlan& plan) {
        {"tables", Value::list(tables)},
        {"visitors", Value::list(visitors)},
        {"is_open", Value::boolean(plan.is_open && vpc && !plan.subnets.empty())},
-       {"is_whole", Value::boolean(plan.is_whole)},
        {"nat", text_if(plan.needs_nat && vpc, kNatKind.name())},
        {"peer_routes", vpc ? peer_routes(plan, *vpc, tables) : Value()},
        {"overlaps", plan.overlaps != nullptr ? Value::entity(*plan.overlaps) : Value()},

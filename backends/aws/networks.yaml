@@ -67,16 +67,14 @@ rules:
         at: R.cidr
         error: networks '${plan.overlaps}' and '${R}' overlap at ${range_of(R)}, and they share a VPC
         help: give them ranges that do not
-      - when: plan.is_whole && !has(plan.shortage)
-        at: R.cidr
-        warning: the ports of '${R}' outgrow their part of its range, so one subnet takes all of it
-        help: that replaces the servers that a smaller build deployed there, so put new servers on a second network instead
       - when: has(plan.shortage)
         at: R.cidr
         error: >-
           subnet ${plan.shortage.subnet} of network '${R}' has room for ${plan.shortage.room} addresses,
           and needs ${plan.shortage.needed}
-        help: give it a wider 'cidr'; private servers get half of it, and each other subnet an eighth or less
+        help: >-
+          put the new servers on a second network, which moves nothing; or widen 'cidr', which replaces each server that is
+          deployed there (private servers get half of it, and each other subnet an eighth or less)
 
   check_aws_port:
     for: tosca.nodes.network.Port

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/cloudformation/boundaries.h"
 #include "backends/cloudformation/intrinsics.h"
 #include "backends/cloudformation/nesting.h"
 #include "backends/cloudformation/template.h"
@@ -17,12 +18,8 @@ using cloudformation::kRegionSetting;
 using cloudformation::kTemplatesUrl;
 using cloudformation::NestedStack;
 using cloudformation::print_template;
-using cloudformation::resource_count;
 
-bool needs_nesting(const Stack& stack) {
-  const std::optional<std::int64_t> most = stack.limit("resources");
-  return most && std::cmp_greater(resource_count(stack.graph), *most);
-}
+bool needs_nesting(const Stack& stack) { return !stack.settings[native::kHomes].entries().empty(); }
 
 /// No less than the bytes that `value` takes when printed, without the cost of printing it.
 std::size_t size_bound(const Value& value) {

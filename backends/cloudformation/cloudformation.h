@@ -1,4 +1,4 @@
-// Prints a stack as a CloudFormation template, or as nested ones when it has too many resources.
+// Prints a stack as a CloudFormation template, or as nested ones where its servers ask for that.
 #pragma once
 
 #include <string>

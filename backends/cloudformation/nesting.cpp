@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <set>
 
 #include "backends/cloudformation/intrinsics.h"
 #include "backends/cloudformation/template.h"
@@ -15,13 +14,9 @@
 namespace mantus::cloudformation {
 namespace {
 
-constexpr Warning<std::size_t, std::size_t> kNested{
-    "nested-stacks",
-    "{} resources are too many for one stack, so the servers go in {} nested ones"};
-
-constexpr Warning<Symbol, std::int64_t> kCrowded{
-    "nested-stacks",
-    "'{}' stays in the top stack, since it reads more than the {} values that a nested one takes"};
+constexpr Error<Symbol, std::size_t, std::int64_t> kCrowded{
+    "target-limit",
+    "nested stack '{}' reads {} values of other stacks, and CloudFormation passes {}"};
 
 const Symbol kStackType{"AWS::CloudFormation::Stack"};
 const Symbol kStackSuffix{"stack"};
@@ -51,39 +46,16 @@ Input text_input(Symbol name, std::string_view description) {
 // The empty name stands for the top stack.
 class Splitter {
  public:
-  /// What belongs in one of `dissolved` stays at the top, which has no room for a rule for each
-  /// server: such a rule goes with the server at its other end.
-  Splitter(const Stack& whole, const std::set<Symbol>& dissolved) : whole_(whole) {
-    for (const Symbol setting : {kHomesSetting, kOtherHomesSetting}) {
-      for (const Entry& home : whole.settings[setting].entries()) {
-        if (!dissolved.contains(home.value.symbol()))
-          homes_.emplace(home.name(), home.value.symbol());
-      }
-    }
+  explicit Splitter(const Stack& whole) : whole_(whole), homes_(whole) {
     top().graph.description = whole.graph.description;
     top().graph.inputs = whole.graph.inputs;
     for (const Node* resource : whole.graph.nodes()) {
-      if (resource->type->name != kCondition) copy(*resource, home_of(*resource));
+      if (resource->type->name != kCondition) copy(*resource, homes_.of(*resource));
     }
     for (Output output : whole.graph.outputs) {
       output.value = seen_from({}, output.value);
       top().graph.outputs.add(output);
     }
-  }
-
-  /// The nested stacks with too many parameters, such as that of a server that monitors all others.
-  std::set<Symbol> crowded(Diagnostics& diags) const {
-    std::set<Symbol> homes;
-    const std::optional<std::int64_t> most = whole_.limit("parameters");
-    for (const auto& [home, part] : parts_) {
-      if (home.empty() || !most || std::ssize(part.arguments) <= *most) continue;
-      homes.insert(home);
-      diags.report(kCrowded, part.origin.span, home, *most)
-          .help(
-              "if it is in a nested stack that is live, move it first with a CloudFormation stack "
-              "refactor");
-    }
-    return homes;
   }
 
   std::vector<NestedStack> finish(Diagnostics& diags) {
@@ -96,6 +68,7 @@ class Splitter {
       part.stack.settings = whole_.settings;
       part.stack.graph.span = part.origin.span.known() ? part.origin.span : whole_.graph.span;
       if (home.empty()) continue;
+      check_arguments(home, part, diags);
       const std::string file = camel_id(home) + ".yaml";
       add_stack_resource(home, part, file, diags);
       stacks.push_back({"stacks/" + file, std::move(part.stack)});
@@ -107,10 +80,13 @@ class Splitter {
  private:
   Stack& top() { return parts_[{}].stack; }
 
-  Symbol home_of(const Node& resource) const {
-    const Step* step = resource.origin.via;
-    const auto found = step != nullptr ? homes_.find(step->subject) : homes_.end();
-    return found != homes_.end() ? found->second : Symbol();
+  void check_arguments(Symbol home, const Part& part, Diagnostics& diags) const {
+    const std::optional<std::int64_t> most = whole_.limit("parameters");
+    if (!most || std::ssize(part.arguments) <= *most) return;
+    diags.report(kCrowded, part.origin.span, home, part.arguments.size(), *most)
+        .help(
+            "the metadata 'mantus.stack: false' puts its server in the top stack, which replaces "
+            "it if it is deployed");
   }
 
   const Node& resource_of(const Value& call) const {
@@ -119,7 +95,7 @@ class Splitter {
 
   /// What stands for the resource among those of the top stack.
   Symbol at_top(const Node& resource) const {
-    const Symbol home = home_of(resource);
+    const Symbol home = homes_.of(resource);
     return home.empty() ? resource.name : dotted(home, kStackSuffix);
   }
 
@@ -139,7 +115,7 @@ class Splitter {
     std::map<Symbol, Value> inside;
     for (const Value& need : needs.items()) {
       const Node& other = resource_of(need);
-      const bool is_beside = home_of(other) == home;
+      const bool is_beside = homes_.of(other) == home;
       const Symbol name = is_beside ? other.name : at_top(other);
       (is_beside || home.empty() ? inside : parts_[home].needs).emplace(name, native::ref(name));
     }
@@ -162,7 +138,7 @@ class Splitter {
         if (parts_[home].stack.graph.find_node(other.name) == nullptr) copy(other, home);
         return call;
       }
-      return home_of(other) == home ? call : carry_over(home, call);
+      return homes_.of(other) == home ? call : carry_over(home, call);
     });
   }
 
@@ -177,7 +153,7 @@ class Splitter {
     const Node& other = resource_of(call);
     const Symbol name = name_of_reading(call);
     Value at_the_top = call;
-    if (const Symbol source = home_of(other); !source.empty()) {
+    if (const Symbol source = homes_.of(other); !source.empty()) {
       ByName<Output>& outputs = parts_[source].stack.graph.outputs;
       if (outputs.find(name) == nullptr) outputs.add({name, other.origin, {}, call});
       at_the_top = Value::call(
@@ -222,7 +198,7 @@ class Splitter {
   }
 
   const Stack& whole_;
-  std::unordered_map<Symbol, Symbol> homes_;
+  NestedHomes homes_;
   std::map<Symbol, Part> parts_;
 };
 
@@ -230,24 +206,16 @@ class Splitter {
 
 std::vector<NestedStack> nest(const Stack& whole, Diagnostics& diags) {
   const std::size_t errors = diags.error_count();
-  Splitter usual(whole, {});
-  const std::set<Symbol> crowded = usual.crowded(diags);
-  std::vector<NestedStack> stacks =
-      crowded.empty() ? usual.finish(diags) : Splitter(whole, crowded).finish(diags);
+  std::vector<NestedStack> stacks = Splitter(whole).finish(diags);
   {
     const Diagnostics::Context advice(diags, [](Diagnostic& diagnostic) {
-      diagnostic.note(
-          {}, "the template is split into nested stacks; servers in one TOSCA group share one");
+      diagnostic.note({},
+                      "the template is split into nested stacks; servers with one name in the "
+                      "metadata 'mantus.stack' share one");
     });
     finish_stack(stacks.back().stack, diags);
   }
   if (diags.error_count() != errors) return {};
-  if (stacks.size() > 1) {
-    diags.report(kNested, whole.graph.span, resource_count(whole.graph), stacks.size() - 1)
-        .help(
-            "updating a live stack that is not nested yet would replace its servers and volumes; "
-            "move them first with a CloudFormation stack refactor");
-  }
   return stacks;
 }
 

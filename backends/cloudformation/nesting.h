@@ -1,11 +1,10 @@
-// Splits a stack that has too many resources along the boundaries of `boundaries.h`. A reference
+// Splits a stack along the boundaries of `boundaries.h`. A reference
 // that crosses one becomes an output on one side and a parameter on the other.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "backends/cloudformation/boundaries.h"
 #include "compiler/lower/stack.h"
 
 namespace mantus::cloudformation {

@@ -1,16 +1,21 @@
-# The fields that CloudFormation cannot change in place, for `mantus diff`.
+# The fields that CloudFormation cannot change in place, for `mantus build` and `mantus diff`.
 mantus_mappings: 1
 targets: [cloudformation]
 settings:
   replacement:
     AWS::EC2::Instance:
       role: server
+      expected: [ImageId, LaunchTemplate]
       fields: [AvailabilityZone, CpuOptions, ImageId, KeyName, LaunchTemplate, NetworkInterfaces,
                PlacementGroupName, PrivateIpAddress, SecurityGroups, SubnetId, BlockDeviceMappings]
     # Each change makes a new version, and a server names the latest one.
-    AWS::EC2::LaunchTemplate: { passes_on: true, fields: [LaunchTemplateName] }
+    AWS::EC2::LaunchTemplate:
+      passes_on: true
+      expected: [LaunchTemplateData.UserData]
+      fields: [LaunchTemplateName]
     AWS::AutoScaling::AutoScalingGroup:
       role: server group
+      disposable: true
       fields: [AutoScalingGroupName, LaunchTemplate, VPCZoneIdentifier]
     # CloudFormation refuses an update that a volume cannot take, and never replaces one.
     AWS::EC2::Volume: { role: volume, only_grows: [Size] }

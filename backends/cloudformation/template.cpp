@@ -167,9 +167,10 @@ class Printer {
     if (count == 0) {
       diags_.report(kNoResources, stack_.graph.span).help("add a node that this target creates");
     }
-    check_limit(
-        "resources", "resources", count,
-        "each TOSCA group becomes one nested stack, so put the servers in groups of about 50");
+    check_limit("resources", "resources", count,
+                "to move nothing that is deployed, give the new servers a nested stack with the "
+                "metadata 'mantus.stack: NAME'; the aspect nested-stacks moves every server into "
+                "one, which replaces those that are deployed, with their volumes");
     out_ += "\nResources:\n";
     std::vector<const Node*> printed = nodes_;
     std::erase_if(printed, [](const Node* each) {

@@ -1,4 +1,4 @@
-# The fields that Heat cannot change in place, for `mantus diff`.
+# The fields that Heat cannot change in place, for `mantus build` and `mantus diff`.
 # A new image keeps the server's id but wipes its disk, so it counts too.
 mantus_mappings: 1
 targets: [hot]
@@ -6,9 +6,10 @@ settings:
   replacement:
     OS::Nova::Server:
       role: server
+      expected: [user_data, user_data_format, image]
       fields: [user_data, image, key_name, availability_zone, security_groups, scheduler_hints,
                block_device_mapping, block_device_mapping_v2, user_data_format, config_drive]
-    OS::Heat::AutoScalingGroup: { role: server group, fields: [resource] }
+    OS::Heat::AutoScalingGroup: { role: server group, disposable: true, fields: [resource] }
     OS::Cinder::Volume:
       role: volume
       only_grows: [size]

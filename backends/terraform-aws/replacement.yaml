@@ -1,4 +1,4 @@
-# The fields that the AWS provider cannot change in place, for `mantus diff`.
+# The fields that the AWS provider cannot change in place, for `mantus build` and `mantus diff`.
 mantus_mappings: 1
 targets: [terraform-aws]
 settings:
@@ -10,13 +10,14 @@ settings:
     data.aws_ssm_parameter: { passes_on: true }
     aws_instance:
       role: server
+      expected: [user_data, user_data_base64, ami, launch_template]
       only_grows: [root_block_device.volume_size]
       # User data counts because the rules set `user_data_replace_on_change`.
       fields: [ami, availability_zone, key_name, subnet_id, private_ip, placement_group, user_data,
                user_data_base64, network_interface, primary_network_interface, launch_template,
                associate_public_ip_address, root_block_device.encrypted, root_block_device.kms_key_id]
-    aws_launch_template: { passes_on: true, fields: [name, name_prefix] }
-    aws_autoscaling_group: { role: server group, fields: [name, name_prefix, launch_template] }
+    aws_launch_template: { passes_on: true, expected: [image_id, block_device_mappings.device_name], fields: [name, name_prefix] }
+    aws_autoscaling_group: { role: server group, disposable: true, fields: [name, name_prefix, launch_template] }
     aws_ebs_volume: { role: volume, only_grows: [size], fields: [availability_zone, encrypted, kms_key_id, snapshot_id] }
     aws_db_instance:
       role: database

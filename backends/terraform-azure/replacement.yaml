@@ -1,4 +1,4 @@
-# The fields that the Azure provider cannot change in place, for `mantus diff`.
+# The fields that the Azure provider cannot change in place, for `mantus build` and `mantus diff`.
 mantus_mappings: 1
 targets: [terraform-azure]
 settings:
@@ -7,12 +7,14 @@ settings:
     azurerm_resource_group: { fields: [name, location] }
     azurerm_linux_virtual_machine:
       role: server
+      expected: [custom_data, source_image_id, source_image_reference]
       only_grows: [os_disk.disk_size_gb]
       fields: [name, resource_group_name, location, zone, admin_username, admin_password,
                admin_ssh_key, computer_name, custom_data, source_image_id, source_image_reference,
                availability_set_id, os_disk.name, os_disk.storage_account_type]
     azurerm_linux_virtual_machine_scale_set:
       role: server group
+      disposable: true
       fields: [name, resource_group_name, location, admin_username, custom_data,
                source_image_reference, computer_name_prefix, network_interface.name, upgrade_mode,
                os_disk.storage_account_type]

@@ -1,4 +1,4 @@
-# The fields that the Google provider cannot change in place, for `mantus diff`.
+# The fields that the Google provider cannot change in place, for `mantus build` and `mantus diff`.
 mantus_mappings: 1
 targets: [terraform-google]
 settings:
@@ -6,14 +6,17 @@ settings:
     local: { passes_on: true }
     google_compute_instance:
       role: server
+      expected: [metadata_startup_script, boot_disk.initialize_params.image]
       fields: [name, zone, hostname, metadata_startup_script, boot_disk.initialize_params.image,
                boot_disk.initialize_params.size, boot_disk.initialize_params.type]
     google_compute_instance_template: { passes_on: true }
     google_compute_region_instance_group_manager:
       role: server group
+      disposable: true
       fields: [name, region, base_instance_name, version]
     google_compute_instance_group_manager:
       role: server group
+      disposable: true
       fields: [name, zone, base_instance_name, version]
     google_compute_disk: { role: volume, only_grows: [size], fields: [name, zone, type, image, snapshot, description] }
     google_sql_database_instance: { role: database, only_grows: [settings.disk_size], fields: [name, region, settings.disk_type] }

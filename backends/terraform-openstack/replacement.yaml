@@ -1,4 +1,4 @@
-# The fields that the OpenStack provider cannot change in place, for `mantus diff`.
+# The fields that the OpenStack provider cannot change in place, for `mantus build` and `mantus diff`.
 # A new image keeps the server's id but wipes its disk, so it counts too.
 mantus_mappings: 1
 targets: [terraform-openstack]
@@ -7,6 +7,7 @@ settings:
     local: { passes_on: true }
     openstack_compute_instance_v2:
       role: server
+      expected: [user_data, image_name, image_id]
       fields: [user_data, image_name, image_id, network, key_pair, availability_zone, block_device,
                scheduler_hints, config_drive]
     openstack_blockstorage_volume_v3:

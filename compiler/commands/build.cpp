@@ -1,6 +1,6 @@
 #include "compiler/commands/commands.h"
+#include "compiler/commands/guard.h"
 #include "compiler/commands/result.h"
-#include "compiler/diff/losses.h"
 #include "compiler/driver/run.h"
 #include "compiler/output/write.h"
 #include "compiler/report/summary.h"
@@ -27,20 +27,24 @@ void run_build(const Options& options, Run& run) {
   for (TargetResult& result : compilation.results) {
     folders.push_back({std::string(result.target.name.text()), std::move(result.files)});
   }
-  std::vector<std::vector<OutputFile>> earlier;
-  if (!run.timings.run("write", [&] { return write_output(root, folders, run.diags, &earlier); }))
+  // It comes after `--strict` has had its say: a build that a warning stopped could never get past
+  // it.
+  ReplacementGuard guard(compilation, folders, options, run);
+  const std::vector<OutputFile> inventories = guard.check_project();
+  if (run.diags.has_errors()) return;
+  const auto approves = [&](std::size_t index, std::span<const OutputFile> earlier) {
+    return guard.check_folder(index, earlier);
+  };
+  if (!run.timings.run(
+          "write", [&] { return write_output(root, folders, inventories, approves, run.diags); }))
     return;
   run.summary += summarize_aspects(compilation.results);
   for (std::size_t i = 0; i < folders.size(); ++i) {
-    const TargetResult& result = compilation.results[i];
-    const std::string folder = join_path(root, folders[i].name);
-    // After `--strict` has had its say: a build that it stopped could never get past this.
-    if (!earlier[i].empty()) {
-      run.timings.run("compare", [&] {
-        report_losses(folder, folders[i].files, earlier[i], result.stack.settings, run.diags);
-      });
-    }
-    run.summary += fmt::format("wrote {}/\n{}", folder, result.summary);
+    run.summary += fmt::format("wrote {}/\n{}", join_path(root, folders[i].name),
+                               compilation.results[i].summary);
+  }
+  if (!inventories.empty()) {
+    run.summary += fmt::format("wrote {}/, to be committed\n", folder_of(inventories.front().path));
   }
 }
 

@@ -57,6 +57,14 @@ constexpr Flag kDrop{
 constexpr Flag kToInput{"", "--to-input", "NAME=VALUE", "An input's value on the new side",
                         &Options::to_inputs};
 
+constexpr Flag kReplace{"",
+                        "--replace",
+                        "NODE",
+                        "Accept that deploying replaces this node; a glob or a comma list",
+                        &Options::replaced,
+                        "",
+                        true};
+
 std::vector<Flag> job_flags_and(std::initializer_list<Flag> own) {
   std::vector<Flag> flags(own);
   flags.insert(flags.end(), std::begin(kJobFlags), std::end(kJobFlags));
@@ -74,7 +82,8 @@ std::span<const Flag> job_flags() { return kJobFlags; }
 std::span<const Command> commands() {
   static const Command table[] = {
       {"build", "[FILE]", 0, 1, "Compile a template for each target",
-       job_flags_and({kTarget, output_flag("DIR", "Write DIR/TARGET/; the default is out")}),
+       job_flags_and(
+           {kTarget, output_flag("DIR", "Write DIR/TARGET/; the default is out"), kReplace}),
        run_build},
       {"check", "[FILE...]", 0, Command::kMany, "Check templates, and write nothing",
        job_flags_and({kTarget}), run_check},

@@ -1,91 +1,203 @@
 #include "compiler/diff/losses.h"
 
+#include <fmt/ranges.h>
+#include <fnmatch.h>
+
 #include <algorithm>
 
-#include "compiler/diff/printed.h"
+#include "compiler/boot/shell.h"
 #include "compiler/diff/stacks.h"
+#include "compiler/lower/stack.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/text.h"
+#include "compiler/value/edit.h"
 
 namespace mantus {
 namespace {
 
 using Kind = Difference::Kind;
 
-constexpr Warning<std::string_view, std::string> kLoses{
-    "replaces-resource", "deploying {}/ over the build that it held before {}"};
+constexpr Warning<std::string_view, std::string> kLoses{"replaces-resource",
+                                                        "deploying {}/ over the last build {}"};
+constexpr Error<std::string_view, std::string> kRefused{
+    "refused-replacement", "{}/ is not written, since deploying it over the last build {}"};
 
 constexpr std::size_t kMostShown = 10;
 
-std::string describe(const Difference& loss) {
-  if (loss.kind == Kind::kRemoved) return fmt::format("deletes {} '{}'", loss.role, loss.name);
-  const FieldChange& cause = *std::ranges::find_if(loss.fields, &FieldChange::replaces);
-  const bool is_passed_on = cause.before == cause.after;
-  return fmt::format("replaces {} '{}': its {} changes{}", loss.role, loss.name, cause.field,
-                     is_passed_on ? ", as " + cause.remark : "");
+struct Loss {
+  const Difference* difference;
+  const FieldChange* cause;  ///< Null for a deletion.
+  Symbol node;
+  Span span;
+};
+
+std::string describe(const Loss& loss) {
+  const Difference& lost = *loss.difference;
+  if (loss.cause == nullptr) return fmt::format("deletes {} '{}'", lost.role, lost.name);
+  const bool is_passed_on = loss.cause->before == loss.cause->after;
+  return fmt::format("replaces {} '{}': its {} changes{}", lost.role, lost.name, loss.cause->field,
+                     is_passed_on ? ", as " + loss.cause->remark : "");
 }
 
-bool comes_or_goes(std::span<const Difference> all, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(all, [&](const Difference& each) {
-    return (each.kind == Kind::kAdded || each.kind == Kind::kRemoved) &&
-           std::ranges::any_of(words, [&](std::string_view word) {
-             return each.name.text().find(word) != word.npos;
-           });
-  });
-}
-
-bool has_nested_stacks(const PrintedFiles& files) {
-  return std::ranges::any_of(files, [](const auto& file) {
-    return file.first.starts_with("stacks/") && !file.second.empty();
-  });
-}
-
-// The likeliest cure, for the edits that name none of the servers that they cost.
-std::string advice_on(std::span<const Difference> all, bool changes_nesting) {
-  if (changes_nesting)
-    return "servers move between stacks; keep them with a CloudFormation stack refactor first";
-  if (std::ranges::any_of(all, [](const Difference& each) {
-        return each.kind == Kind::kRemoved && !each.role.empty();
-      }))
-    return "to rename a node and keep it, put its old name in the metadata 'mantus.id'";
-  if (comes_or_goes(all, {"implied.network", "implied_network", "ImpliedNetwork"})) {
-    return "if a new network moved servers that have no port, give it the metadata "
-           "'mantus.default: false'";
+// Each target spells an id from the letters and digits of the resource's name.
+std::string letters_of(std::string_view id) {
+  std::string letters;
+  for (const char c : id) {
+    if (is_letter(c) || is_digit(c)) letters += to_lower(c);
   }
-  return "`mantus diff` tells what causes that";
+  return letters;
 }
+
+class Losses {
+ public:
+  Losses(const Stack& before, const Stack& now, const LossContext& context)
+      : context_(context),
+        rules_(now.settings["replacement"]),
+        all_(compare_stacks(before, now, {})) {
+    std::ptrdiff_t deleted = 0;
+    for (const Difference& each : all_) {
+      if (each.kind == Kind::kAdded) added_types_.insert(each.type);
+      if (each.kind == Kind::kRemoved && !each.role.empty()) ++deleted;
+    }
+    const auto holds_state = [&](const Node* each) {
+      return rules_[each->type->name]["role"].is_set();
+    };
+    is_edit_ =
+        deleted == 1 || 2 * deleted <= std::ranges::count_if(before.graph.nodes(), holds_state);
+    for (const Difference& each : all_) {
+      if (!each.role.empty() && (each.kind == Kind::kRemoved || each.kind == Kind::kReplaced))
+        add(each);
+    }
+  }
+
+  void report(Diagnostics& diags) const {
+    if (!refused_.empty()) {
+      report_as(kRefused, refused_, diags)
+          .note({},
+                "a replacement starts empty: a server's root disk is lost, and so is the data of a "
+                "volume, a database or a bucket")
+          .help(fmt::format("undo the edit, or accept that with --replace {}", names_to_accept()));
+    } else if (!told_.empty()) {
+      report_as(kLoses, told_, diags).help("`mantus diff` tells what causes that");
+    }
+  }
+
+ private:
+  void add(const Difference& lost) {
+    Loss loss{&lost, first_unexpected(lost), lost.name, context_.stack.graph.span};
+    const Node* heir = heir_of(lost);
+    const bool is_surprise =
+        lost.kind == Kind::kRemoved ? seems_unmeant(lost, heir) : loss.cause != nullptr;
+    if (lost.kind == Kind::kReplaced && !is_surprise)
+      loss.cause = &*std::ranges::find_if(lost.fields, &FieldChange::replaces);
+    if (heir != nullptr && heir->origin.via != nullptr) {
+      loss.node = heir->origin.via->subject;
+      loss.span = heir->origin.span;
+    }
+    const auto accepts = [name = std::string(loss.node.text())](const std::string& glob) {
+      return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+    };
+    const bool is_refused =
+        is_surprise && !is_disposable(lost) && std::ranges::none_of(context_.accepted, accepts);
+    (is_refused ? refused_ : told_).push_back(loss);
+  }
+
+  // `lost.type` is the new one, which says nothing of what a resource was.
+  bool is_disposable(const Difference& lost) const {
+    return rules_[lost.type]["disposable"].is_true() &&
+           std::ranges::count(lost.fields, "type", &FieldChange::field) == 0;
+  }
+
+  // Its node stays with another type, which on Terraform is another address. Or it is renamed: data
+  // goes, and an empty holder of the same type comes.
+  bool seems_unmeant(const Difference& deleted, const Node* heir) const {
+    return is_edit_ && ((heir != nullptr && heir->type->name != deleted.type) ||
+                        (deleted.role != "server" && added_types_.contains(deleted.type)));
+  }
+
+  const FieldChange* first_unexpected(const Difference& changed) const {
+    const Value& rule = rules_[changed.type];
+    for (const FieldChange& change : changed.fields) {
+      if (!change.replaces && !rule["passes_on"].is_true()) continue;
+      const auto is_it = [&](const Value& field) { return field.text() == change.field; };
+      if (std::ranges::none_of(rule["expected"].items(), is_it) || is_side_effect(change))
+        return &change;
+    }
+    return nullptr;
+  }
+
+  // Whether it reads as before, and changes only because of what befalls another resource.
+  bool is_side_effect(const FieldChange& change) const {
+    bool found = false;
+    visit_calls(change.before == change.after ? change.after : Value(), [&](const Value& call) {
+      if (!native::names_resource(call)) return;
+      const auto other =
+          std::ranges::lower_bound(all_, native::named_by(call), {}, &Difference::name);
+      if (other == all_.end() || other->name != native::named_by(call)) return;
+      found = found || other->kind == Kind::kReplaced ||
+              (rules_[other->type]["passes_on"].is_true() && first_unexpected(*other) != nullptr);
+    });
+    return found;
+  }
+
+  // The resource of this build that has the lost one's name, and if there is a choice, its type.
+  const Node* heir_of(const Difference& lost) {
+    const Topology& graph = context_.stack.graph;
+    if (const Node* same = graph.find_node(lost.name)) return same;
+    if (by_letters_.empty()) {
+      for (const Node* each : graph.nodes())
+        by_letters_[letters_of(each->name.text())].push_back(each);
+    }
+    std::string_view id = lost.name.text();
+    if (id.starts_with(lost.type.text())) id.remove_prefix(lost.type.text().size());
+    const std::vector<const Node*>& named = by_letters_[letters_of(id)];
+    const auto alike = std::ranges::find(named, native::type(lost.type), &Node::type);
+    if (alike != named.end()) return *alike;
+    return named.empty() ? nullptr : named.front();
+  }
+
+  template <typename Message>
+  Diagnostic& report_as(const Message& message, std::span<const Loss> losses,
+                        Diagnostics& diags) const {
+    Diagnostic& diagnostic =
+        diags.report(message, losses[0].span, context_.folder, describe(losses[0]));
+    for (const Loss& loss : losses.first(std::min(losses.size(), kMostShown)).subspan(1))
+      diagnostic.note(loss.span, "it also " + describe(loss));
+    if (losses.size() > kMostShown)
+      diagnostic.note({}, fmt::format("and {} more", losses.size() - kMostShown));
+    if (std::ranges::count(losses, nullptr, &Loss::cause) != 0)
+      diagnostic.note({},
+                      "to rename a node and keep it, put its old name in the metadata 'mantus.id'");
+    std::set<std::string_view> caveats;
+    for (const Difference& each : all_) {
+      const Value& caveat = rules_[each.type]["caveat"];
+      if (each.kind == Kind::kReplaced && caveat.is_set()) caveats.insert(caveat.text());
+    }
+    for (const std::string_view caveat : caveats) diagnostic.note({}, std::string(caveat));
+    return diagnostic;
+  }
+
+  std::string names_to_accept() const {
+    std::set<std::string_view> names;
+    for (const Loss& loss : refused_) names.insert(loss.node.text());
+    return shell_word(refused_.size() > kMostShown ? "*" : fmt::to_string(fmt::join(names, ",")));
+  }
+
+  const LossContext& context_;
+  Value rules_;
+  std::vector<Difference> all_;
+  std::set<Symbol> added_types_;
+  bool is_edit_ = false;  // False when most of what was there goes, as for another template.
+  std::vector<Loss> refused_;
+  std::vector<Loss> told_;
+  std::unordered_map<std::string, std::vector<const Node*>> by_letters_;
+};
 
 }  // namespace
 
-void report_losses(std::string_view folder, std::span<const OutputFile> files,
-                   std::span<const OutputFile> earlier, const Value& settings, Diagnostics& diags) {
-  PrintedFiles now;
-  for (const OutputFile& file : files) now[file.path] = file.text;
-  PrintedFiles before = now;
-  for (const OutputFile& file : earlier) before[file.path] = file.text;
-
-  std::vector<Difference> losses =
-      compare_stacks(read_printed(before, settings), read_printed(now, settings), {});
-  const std::string advice = advice_on(losses, has_nested_stacks(before) != has_nested_stacks(now));
-  std::set<std::string_view> caveats;
-  for (const Difference& each : losses) {
-    const Value& caveat = settings["replacement"][each.type]["caveat"];
-    if (each.kind == Kind::kReplaced && caveat.is_set()) caveats.insert(caveat.text());
-  }
-  std::erase_if(losses, [](const Difference& each) {
-    return each.role.empty() || each.kind == Kind::kAdded || each.kind == Kind::kChanged;
-  });
-  if (losses.empty()) return;
-
-  Diagnostic& warning = diags.report(
-      kLoses, {}, folder,
-      losses.size() == 1 ? describe(losses[0])
-                         : fmt::format("replaces or deletes {} resources", losses.size()));
-  for (std::size_t i = 0; losses.size() > 1 && i < std::min(losses.size(), kMostShown); ++i)
-    warning.note({}, describe(losses[i]));
-  if (losses.size() > kMostShown)
-    warning.note({}, fmt::format("and {} more", losses.size() - kMostShown));
-  for (const std::string_view caveat : caveats) warning.note({}, std::string(caveat));
-  warning.help(advice);
+void report_losses(const Stack& before, const Stack& now, const LossContext& context,
+                   Diagnostics& diags) {
+  Losses(before, now, context).report(diags);
 }
 
 }  // namespace mantus

@@ -1,19 +1,31 @@
-// Tells, after a build over an earlier one, which servers and data deploying it would cost.
+// Tells which servers and data it would cost to deploy a build over an earlier one.
+//
+// Whoever deletes a node, or changes a server's script or image, asks for what follows, and gets a
+// warning. Any other replacement, and a rename of what holds data, is an error until it is accepted
+// by name. The rule files say which is which, beside the keys of `stacks.h`:
+//
+//   OS::Nova::Server: { role: server, fields: [user_data, key_name], expected: [user_data] }
+//
+// Any replacement of a `disposable` type is expected. A `caveat` is a note on replacing that type.
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
-
-#include "compiler/output/output_file.h"
 
 namespace mantus {
 
 class Diagnostics;
-class Value;
+struct Stack;
 
-/// `earlier` has the old text of each file of `folder` that the build changed, added or removed.
-/// `settings` are the target's.
-void report_losses(std::string_view folder, std::span<const OutputFile> files,
-                   std::span<const OutputFile> earlier, const Value& settings, Diagnostics& diags);
+struct LossContext {
+  std::string_view folder;  ///< Where the build goes.
+  const Stack& stack;       ///< What it was printed from, which knows the nodes and their places.
+  std::span<const std::string> accepted;  ///< Globs over the names of nodes that may be replaced.
+};
+
+/// `before` and `now` are what `read_inventory` gives.
+void report_losses(const Stack& before, const Stack& now, const LossContext& context,
+                   Diagnostics& diags);
 
 }  // namespace mantus

@@ -4,15 +4,20 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <unordered_set>
+#include <utility>
 
+#include "compiler/diff/inventory.h"
 #include "compiler/diff/outline.h"
-#include "compiler/model/calls.h"
 #include "compiler/support/text.h"
 
 namespace mantus {
 namespace {
 
 constexpr std::string_view kMainTemplate = "main.yaml";
+constexpr std::string_view kNestedStacks = "stacks/";
+constexpr std::string_view kOutputs = ".Outputs.";
 constexpr std::array<std::string_view, 5> kNamingWords{"get_resource", "get_attr", "get_param",
                                                        "Ref", "GetAtt"};
 
@@ -27,26 +32,34 @@ std::string_view first_parts(std::string_view word, int count) {
   return word.substr(0, end);
 }
 
+// An address crosses the boundary of a nested stack as `WebPrivateIp`, and is then that of `Web`.
+std::string_view owner_of_address(std::string_view word) {
+  for (const std::string_view attribute : {"PrimaryPrivateIpAddress", "PrivateIp"}) {
+    if (word.ends_with(attribute)) return word.substr(0, word.size() - attribute.size());
+  }
+  return word;
+}
+
 struct Printed {
-  Node* node;
+  std::string name;
+  std::string type;
   std::string_view body;
-  std::string_view file;
-  bool is_hcl;
+  std::string_view file;  ///< Empty in HCL, whose files have one set of names.
+
+  bool is_hcl() const { return file.empty(); }
 };
 
 class Reader {
  public:
-  explicit Reader(const Value& settings) : rules_(settings["replacement"]) {
-    stack_.settings = settings;
-  }
+  explicit Reader(const Value& settings) : rules_(settings["replacement"]) {}
 
-  Stack read(const PrintedFiles& files) {
+  std::string read(const PrintedFiles& files) {
     for (const auto& [path, text] : files) {
       if (path.ends_with(".tf")) read_hcl(text);
       if (path.ends_with(".yaml")) read_yaml(path, text);
     }
-    for (const Printed& each : resources_) read_fields(each);
-    return std::move(stack_);
+    for (const Printed& each : resources_) write_resource(each);
+    return std::move(out_);
   }
 
  private:
@@ -56,8 +69,11 @@ class Reader {
     return found != sections.end() ? found->text : "";
   }
 
+  // CloudFormation's ids are unique over all its nested stacks, which shows a move between them.
   static std::string name_in(std::string_view file, std::string_view id) {
-    return file == kMainTemplate ? std::string(id) : fmt::format("{}:{}", file, id);
+    return file == kMainTemplate || file.starts_with(kNestedStacks)
+               ? std::string(id)
+               : fmt::format("{}:{}", file, id);
   }
 
   void read_hcl(std::string_view text) {
@@ -67,13 +83,13 @@ class Reader {
         add_parameter(fmt::format("var.{}", labels[0]), sections_of(block.text, true));
       } else if (block.key == "locals") {
         for (const Section& each : sections_of(block.text, true))
-          add_resource(fmt::format("local.{}", each.key), "local", {nullptr, block.text, {}, true});
+          add_resource({fmt::format("local.{}", each.key), "local", block.text, {}});
       } else if (block.key == "provider") {
         const std::string type = fmt::format("provider.{}", labels[0]);
-        add_resource(type, type, {nullptr, block.text, {}, true});
+        add_resource({type, type, block.text, {}});
       } else if (labels.size() > 2) {
         const std::string type = fmt::format("{}{}", block.key == "data" ? "data." : "", labels[0]);
-        add_resource(fmt::format("{}.{}", type, labels[2]), type, {nullptr, block.text, {}, true});
+        add_resource({fmt::format("{}.{}", type, labels[2]), type, block.text, {}});
       }
     }
   }
@@ -86,42 +102,63 @@ class Reader {
     }
     for (const Section& each : sections_of(text_at(top, "resources"), false)) {
       const std::vector<Section> parts = sections_of(each.text, false);
-      add_resource(name_in(path, each.key), Section{{}, text_at(parts, "type")}.value(),
-                   {nullptr, text_at(parts, "properties"), path, false});
+      add_resource({name_in(path, each.key),
+                    std::string(Section{{}, text_at(parts, "type")}.value()),
+                    text_at(parts, "properties"), path});
     }
   }
 
   void add_parameter(std::string_view name, std::span<const Section> fields) {
-    Input input;
-    input.name = Symbol(name);
-    input.value = Value::string(trim(text_at(fields, "default")));
-    if (stack_.graph.inputs.find(input.name) != nullptr) return;
-    known_.emplace(input.name.text(), Value::call(calls::kGetInput, {Value::string(input.name)}));
-    stack_.graph.inputs.add(std::move(input));
+    if (known_.emplace(name).second)
+      out_ +=
+          fmt::format("parameter {} {}\n", name, inventory_word(trim(text_at(fields, "default"))));
   }
 
-  void add_resource(std::string_view name, std::string_view type, Printed printed) {
-    if (!rules_[type].is_set() || known_.contains(name)) return;
-    Node node;
-    node.name = Symbol(name);
-    node.type = native::type(Symbol(type));
-    known_.emplace(node.name.text(), native::ref(node.name));
-    printed.node = &stack_.graph.add_node(std::move(node));
-    resources_.push_back(printed);
+  void add_resource(Printed printed) {
+    if (rules_[printed.type].is_set() && known_.insert(printed.name).second)
+      resources_.push_back(std::move(printed));
   }
 
-  void read_fields(const Printed& resource) {
-    const Value& rule = rules_[resource.node->type->name];
-    if (rule["passes_on"].is_true()) assign(resource, Symbol("all"), {{{}, resource.body}});
-    const std::vector<Section> fields = sections_of(resource.body, resource.is_hcl);
+  void write_resource(const Printed& resource) {
+    out_ += fmt::format("resource {} {}", resource.name, resource.type);
+    if (resource.file.starts_with(kNestedStacks)) out_.append(" ").append(resource.file);
+    out_ += '\n';
+    const Value& rule = rules_[resource.type];
+    const std::vector<Section> fields = sections_of(resource.body, resource.is_hcl());
+    if (rule["passes_on"].is_true()) return write_whole(resource, fields, rule["expected"]);
     const std::vector<Section> lifecycle = sections_of(text_at(fields, "lifecycle"), true);
     const std::string_view ignored = text_at(lifecycle, "ignore_changes");
     for (const std::string_view kind : {"fields", "only_grows", "once_set"}) {
       for (const Value& path : rule[kind].items()) {
         if (ignored.find(path.text()) == ignored.npos)
-          assign(resource, path.symbol(), follow(fields, path.text(), resource.is_hcl));
+          write_field(resource, path.text(), follow(fields, path.text(), resource.is_hcl()));
       }
     }
+  }
+
+  // Each change counts, and those that a build expects have to be told from the others.
+  void write_whole(const Printed& resource, std::span<const Section> fields,
+                   const Value& expected) {
+    std::vector<std::string_view> apart;
+    for (const Value& path : expected.items()) {
+      const std::vector<Section> found = follow(fields, path.text(), resource.is_hcl());
+      write_field(resource, path.text(), found);
+      for (const Section& each : found) apart.emplace_back(each.key.begin(), each.text.end());
+    }
+    std::ranges::sort(apart, {}, &std::string_view::data);
+    std::string rest;
+    const char* from = resource.body.data();
+    for (const std::string_view part : apart) {
+      rest += trim({from, part.data()});
+      from = part.end();
+    }
+    rest += trim({from, resource.body.end()});
+    // HCL aligns its signs with those of the neighbouring lines.
+    if (resource.is_hcl())
+      rest.erase(
+          std::ranges::unique(rest, [](char a, char b) { return a == ' ' && b == ' '; }).begin(),
+          rest.end());
+    write_field(resource, "content", {{{}, rest}});
   }
 
   // A block may repeat.
@@ -142,53 +179,56 @@ class Reader {
     return found;
   }
 
-  void assign(const Printed& resource, Symbol field, const std::vector<Section>& sections) {
-    std::vector<Value> parts;
+  void write_field(const Printed& resource, std::string_view field,
+                   const std::vector<Section>& sections) {
+    if (sections.empty()) return;
+    std::string text;
+    std::set<std::string> named;
     for (const Section& section : sections) {
-      // HCL aligns its signs with those of the neighbouring lines.
       const bool is_one_line = section.text.find('\n') == std::string_view::npos;
-      parts.push_back(Value::string(is_one_line ? section.value() : trim(section.text)));
-      add_named(resource, section.text, parts);
+      text += is_one_line ? section.value() : trim(section.text);
+      add_named(resource, section.text, named);
     }
-    if (parts.empty()) return;
-    resource.node->properties.push_back(
-        {{}, field, parts.size() == 1 ? parts[0] : Value::call(calls::kConcat, parts)});
+    out_.append(" ").append(field).append(" ").append(inventory_word(text));
+    for (const std::string& name : named) out_.append(" ").append(name);
+    out_ += '\n';
   }
 
-  void add_named(const Printed& resource, std::string_view text, std::vector<Value>& parts) const {
+  void add_named(const Printed& resource, std::string_view text,
+                 std::set<std::string>& named) const {
+    const auto add = [&](std::string name) {
+      const bool is_known = known_.contains(name);
+      if (is_known) named.insert(std::move(name));
+      return is_known;
+    };
     std::string_view previous;
     for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
       for (end = start; end < text.size() && is_word_part(text[end]);) ++end;
-      const std::string_view word = text.substr(start, end - start);
+      std::string_view word = text.substr(start, end - start);
       if (word.empty() || word == "-") continue;
-      if (resource.is_hcl) {
+      const bool is_argument = std::ranges::count(kNamingWords, std::exchange(previous, word)) != 0;
+      if (resource.is_hcl()) {
         if (word.find('.') != word.npos)
-          add_known(first_parts(word, word.starts_with("data.") ? 3 : 2), parts);
-      } else if (std::ranges::count(kNamingWords, previous) != 0) {
-        if (!add_known(name_in(resource.file, word), parts)) add_known(word, parts);
-      } else if (text.substr(0, start).ends_with("${") && is_upper(word[0])) {
-        const std::string_view id = first_parts(word, 1);
-        if (!add_known(name_in(resource.file, id), parts)) add_known(id, parts);
+          add(std::string(first_parts(word, word.starts_with("data.") ? 3 : 2)));
+      } else if (is_argument || (text.substr(0, start).ends_with("${") && is_upper(word[0]))) {
+        if (const std::size_t at = word.find(kOutputs); at != word.npos)
+          word.remove_prefix(at + kOutputs.size());
+        if (!is_argument) word = first_parts(word, 1);
+        if (!add(name_in(resource.file, word)) && !add(std::string(word)))
+          add(std::string(owner_of_address(word)));
       }
-      previous = word;
     }
   }
 
-  bool add_known(std::string_view name, std::vector<Value>& parts) const {
-    const auto found = known_.find(name);
-    if (found != known_.end()) parts.push_back(found->second);
-    return found != known_.end();
-  }
-
   Value rules_;
-  Stack stack_;
+  std::string out_{kInventoryHeader};
   std::vector<Printed> resources_;
-  std::unordered_map<std::string_view, Value> known_;  // The call that names each.
+  std::unordered_set<std::string> known_;  // Resources and parameters.
 };
 
 }  // namespace
 
-Stack read_printed(const PrintedFiles& files, const Value& settings) {
+std::string take_inventory(const PrintedFiles& files, const Value& settings) {
   return Reader(settings).read(files);
 }
 

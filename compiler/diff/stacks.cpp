@@ -68,6 +68,8 @@ class StackComparison {
   StackComparison(const Stack& before, const Stack& after, const Influences& influences)
       : before_(before.graph),
         after_(after.graph),
+        old_homes_(before),
+        new_homes_(after),
         rules_(after.settings["replacement"]),
         influences_(influences) {
     std::unordered_map<std::string_view, std::string_view> old_files;
@@ -135,6 +137,10 @@ class StackComparison {
     if (old.type != now.type) {
       changes_.push_back({"type", Value::string(old.type->name), Value::string(now.type->name), "",
                           true, suspects(now, "", false)});
+    } else if (const Symbol was = old_homes_.of(old), is = new_homes_.of(now); was != is) {
+      const auto shown = [](Symbol home) { return home.empty() ? Value() : Value::string(home); };
+      changes_.push_back(
+          {"nested stack", shown(was), shown(is), "", true, suspects(now, "metadata", false)});
     } else {
       compare_fields(old, now);
     }
@@ -261,6 +267,8 @@ class StackComparison {
 
   const Topology& before_;
   const Topology& after_;
+  NestedHomes old_homes_;
+  NestedHomes new_homes_;
   Value rules_;
   const Influences& influences_;
   std::set<std::string_view> changed_files_;

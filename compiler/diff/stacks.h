@@ -10,8 +10,7 @@
 // a value.
 //
 // A field that refers to a replaced resource changes too, and so does one that refers to a changed
-// resource that passes its changes on. A `caveat` is what a build adds when it warns of a
-// replacement of that type.
+// resource that passes its changes on. A resource that moves to another nested stack is replaced.
 #pragma once
 
 #include <vector>

@@ -108,6 +108,7 @@ void add_project(Job& job, const Options& options, Run& run) {
   if (job.file.empty() || project_file_at(job.file, run.files) == path) {
     job.file = project->template_file;
   }
+  job.project = path;
   job.load = project->load;
   add_layer(job, project->top);
   if (job.stage.empty()) return;

@@ -26,6 +26,7 @@ struct Job {
   Value limits;                ///< A map from a target's name to a map of integers.
   std::vector<Waiver> waivers;
   LoadOptions load;
+  std::string project;  ///< The path of the project file, if one is read.
   std::string stage;
   std::string output = "out";  ///< The folder that `build` writes.
   Symbol explained;  ///< A node for which the aspects' reports say how each filter dealt with it.

@@ -21,6 +21,7 @@ struct Options {
   std::vector<std::string> added_aspects;
   std::vector<std::string> dropped_aspects;
   std::vector<std::string> to_inputs;
+  std::vector<std::string> replaced;  ///< Globs over the nodes that a build may replace.
   std::string from_stage;
   std::string to_stage;
   std::string stage;

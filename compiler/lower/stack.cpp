@@ -106,6 +106,17 @@ const Type* native::type(Symbol name) {
   return known;
 }
 
+NestedHomes::NestedHomes(const Stack& stack) {
+  for (const Entry& home : stack.settings[native::kHomes].entries())
+    by_node_.emplace(home.name(), home.value.symbol());
+}
+
+Symbol NestedHomes::of(const Node& resource) const {
+  const Step* step = resource.origin.via;
+  const auto found = step != nullptr ? by_node_.find(step->subject) : by_node_.end();
+  return found != by_node_.end() ? found->second : Symbol();
+}
+
 std::optional<std::int64_t> Stack::limit(std::string_view name) const {
   const Value& value = settings["limits"][name];
   return value.is_number() ? std::optional(value.as_integer()) : std::nullopt;

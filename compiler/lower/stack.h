@@ -30,6 +30,9 @@ inline const Symbol kOptions{"options"};
 /// The option that lists `ref` calls, and the label of their edges.
 inline const Symbol kDependsOn{"depends_on"};
 
+/// The setting that maps the names of nodes to the nested stacks that hold their resources.
+inline const Symbol kHomes{"homes"};
+
 inline Value ref(Symbol resource) { return Value::call(kRef, {Value::string(resource)}); }
 inline bool names_resource(const Value& call) { return call.is_call(kRef) || call.is_call(kAttr); }
 /// The resource of a `ref` or `attr`, or the parameter of a `get_input`.
@@ -49,6 +52,18 @@ struct Stack {
 
   /// `settings.limits.NAME`.
   std::optional<std::int64_t> limit(std::string_view name) const;
+};
+
+/// Tells which nested stack holds a resource.
+class NestedHomes {
+ public:
+  explicit NestedHomes(const Stack& stack);
+
+  /// Empty for the top stack.
+  Symbol of(const Node& resource) const;
+
+ private:
+  std::unordered_map<Symbol, Symbol> by_node_;
 };
 
 /// Gives each reference that has none an edge, labelled with the field that holds it.

@@ -33,8 +33,9 @@ class Turn {
   int folder_;
 };
 
-bool update_folders(const fs::path& root, std::span<const OutputFolder> folders, Diagnostics& diags,
-                    std::vector<std::vector<OutputFile>>* earlier) {
+bool update_folders(const fs::path& root, std::span<const OutputFolder> folders,
+                    std::span<const OutputFile> beside, const Approval& approves,
+                    Diagnostics& diags) {
   fs::create_directories(root);
   const Turn turn(root);
   const HeldSignals held;  // Ctrl-C can end the wait for a turn, but not the writing.
@@ -44,6 +45,10 @@ bool update_folders(const fs::path& root, std::span<const OutputFolder> folders,
     if (update) updates.push_back(std::move(*update));
   }
   if (updates.size() != folders.size()) return false;
+  bool is_approved = true;
+  for (std::size_t i = 0; i < updates.size(); ++i)
+    is_approved = approves(i, updates[i].earlier) && is_approved;
+  if (!is_approved) return false;
 
   Staging files;
   Staging claims;
@@ -53,11 +58,11 @@ bool update_folders(const fs::path& root, std::span<const OutputFolder> folders,
       claims.add(update.folder / kManifestName, print_manifest(update.during));
     }
   }
+  for (const OutputFile& file : beside) files.add(file.path, file.text);
   // Old and new contents are both claimed first, so the next build can go on after a kill.
   claims.commit();
   files.commit();
-  for (FolderUpdate& update : updates) {
-    if (earlier != nullptr) earlier->push_back(std::move(update.earlier));
+  for (const FolderUpdate& update : updates) {
     for (const std::string& path : update.stale) remove_with_empty_folders(update.folder, path);
     if (update.after != update.during) {
       claims.add(update.folder / kManifestName, print_manifest(update.after));
@@ -76,10 +81,11 @@ bool report_unwritable(const fs::filesystem_error& error, Diagnostics& diags) {
 
 }  // namespace
 
-bool write_output(std::string_view root, std::span<const OutputFolder> folders, Diagnostics& diags,
-                  std::vector<std::vector<OutputFile>>* earlier) {
+bool write_output(std::string_view root, std::span<const OutputFolder> folders,
+                  std::span<const OutputFile> beside, const Approval& approves,
+                  Diagnostics& diags) {
   try {
-    return update_folders(root, folders, diags, earlier);
+    return update_folders(root, folders, beside, approves, diags);
   } catch (const fs::filesystem_error& error) {
     return report_unwritable(error, diags);
   }

@@ -50,6 +50,12 @@ class Judged(Case):
         self.judge("judge-tf", "--plan", *(each / "terraform-aws" for each in folders))
         self.judge("judge-tf", existing / "terraform-aws")
 
+    def test_cfn_lint_accepts_nested_stacks(self):
+        folder = self.build("nested", *samples.TOUR, "-a", "nested-stacks") / "cloudformation"
+        nested = list(folder.glob("stacks/*.yaml"))
+        self.assertGreater(len(nested), 1)
+        self.judge("judge-cfn", folder / "main.yaml", *nested)
+
     def test_the_shop_as_the_api_tells_it(self):
         shop = self.build("shop", *samples.SHOP)
         calls = [("deploy-tf", shop / "terraform-aws", f"db_password={PASSWORD}"),

@@ -31,12 +31,17 @@ def software(server, *more):
             "interfaces": {"Standard": {"operations": {"create": "true\ntrue\n"}}}}
 
 
+def marked(network, value):
+    return {**network, "metadata": {"mantus.default": value}}
+
+
 def leaves(resource):
     return [leaf for _, leaf in native.walk(resource.properties)]
 
 
 SERVER = node("tosca.nodes.Compute")
-ROUTED = {"net": node("tosca.nodes.network.Network", cidr="10.0.0.0/24"), "router": node("mantus.nodes.Router"),
+NETWORK = node("tosca.nodes.network.Network", cidr="10.0.0.0/24")
+ROUTED = {"net": marked(NETWORK, "true"), "router": node("mantus.nodes.Router"),
           "leg": node("mantus.nodes.RouterInterface", {"routable": "net"}, {"router": "router"})}
 
 

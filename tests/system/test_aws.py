@@ -117,18 +117,18 @@ class Networks(AwsCase):
             self.assertIs(there, back)
             self.assertEqual(stack.naming(self.subnet_of(stack, "keeper"), *ROUTINGS), [])
 
-    def test_a_full_network_gets_its_whole_range(self):
-        nodes = {"net": {"type": "tosca.nodes.network.Network", "properties": {"cidr": "10.0.3.0/26"}},
-                 "router": {"type": "mantus.nodes.Router"},
-                 "leg": {"type": "mantus.nodes.RouterInterface",
-                         "requirements": [{"routable": "net"}, {"router": "router"}]},
-                 **{f"s{number}": SERVER for number in range(40)}}
-        for stack in self.stacks(self.template(nodes)):
-            subnet = self.subnet_of(stack, "s39")
-            self.assertEqual(str(range_of(subnet)), "10.0.3.0/26")
-            [home] = stack.named_in(self.next_hop(stack, subnet, "0.0.0.0/0").properties, *SUBNETS)
-            self.assertEqual(str(range_of(home)), "10.0.240.48/28")
-            self.assertIn(self.next_hop(stack, home, "0.0.0.0/0").type, GATEWAYS)
+    def test_a_subnet_is_never_carved_anew_for_more_servers(self):
+        def template(count):
+            return self.template({
+                "net": {"type": "tosca.nodes.network.Network", "properties": {"cidr": "10.0.3.0/26"},
+                        "metadata": {"mantus.default": "true"}},
+                **{f"s{number}": SERVER for number in range(count)}})
+        for stack in self.stacks(template(1)) + self.stacks(template(27)):
+            self.assertEqual(str(range_of(self.subnet_of(stack, "s0"))), "10.0.3.0/27")
+        for target in TARGETS:
+            said = self.mantus("build", template(28), "-t", target, "-o", "fresh", status=1).stderr
+            self.assertRegex(said, r"(?s)room for 27 addresses, and needs 28.*second network.*replaces each server")
+        self.assertFalse((self.folder / "fresh").exists())
 
     def test_groups_that_admit_each_other_make_no_cycle(self):
         nodes = {"a": SERVER, "b": SERVER, "ab": rule("a", "b"), "ba": rule("b", "a")}
@@ -270,7 +270,7 @@ class NestedStacks(AwsCase):
                 nodes[f"rule{number}"] = rule(f"s{number - 1}", f"s{number}")
         self.template(nodes, groups={"pair": {"type": "tosca.groups.Root", "members": ["s1", "s2"]}},
                       outputs={"first": {"value": {"get_attribute": ["s0", "private_address"]}}})
-        return self.mantus("build", *(words or ("t.yaml", "-t", "cloudformation")), status=status)
+        return self.mantus("build", *(words or ("t.yaml", "-t", "cloudformation", "-a", "nested-stacks")), status=status)
 
     def files(self):
         folder = self.folder / "out/cloudformation"
@@ -309,19 +309,32 @@ class NestedStacks(AwsCase):
         return resources, traced(top["Outputs"], {})
 
     def test_nested_stacks_hold_what_one_stack_would(self):
-        self.assertIn("[nested-stacks]", self.build(90).stderr)
+        self.build(90)
         self.assertTrue({"S1", "S2", "V2"} <= set(self.files()["Pair"]["Resources"]))
         nested = self.flattened()
         self.write("mantus.yaml", "template: t.yaml\nlimits: { cloudformation: { resources: 900 } }\n")
-        self.build(90, "-t", "cloudformation")
+        self.build(90, "-t", "cloudformation", "--replace", "*")
         self.assertEqual(list(self.files()), ["main"])
         self.assertGreater(len(nested[0]), 500)
         self.assertEqual(nested, self.flattened())
 
-    def test_the_first_build_past_the_limit_says_what_moves(self):
+    def test_the_size_of_a_template_moves_nothing(self):
+        plain = ("t.yaml", "-t", "cloudformation")
+        self.assertRegex(self.build(90, *plain, status=1).stderr, r"(?s)CloudFormation takes 500.*mantus.stack.*nested-stacks")
+        self.assertFalse((self.folder / "out").exists())
+        self.build(90)
         self.build(3)
-        self.assertRegex(self.build(90).stderr, r"(?s)\[replaces-resource\]\s+servers move between stacks")
-        self.assertNotIn("[replaces-resource]", self.build(91).stderr)
+        self.assertEqual(set(self.files()), {"main", "S0", "Pair"})
+
+    def test_new_servers_in_a_nested_stack_take_a_full_template_past_the_limit(self):
+        plain = ("t.yaml", "-t", "cloudformation")
+        self.build(80, *plain)
+        before = self.files()["main"]["Resources"]
+        more = {f"new{number}": {**SERVER, "metadata": {"mantus.stack": "annex"}} for number in range(40)}
+        self.assertNotIn("replace", self.build(80, *plain, **more).stderr)
+        after = self.files()
+        self.assertEqual(after["main"]["Resources"], before | {"AnnexStack": after["main"]["Resources"]["AnnexStack"]})
+        self.assertGreater(len(self.flattened()[0]), 500)
 
     def test_another_server_moves_no_resource(self):
         self.build(90)
@@ -333,13 +346,19 @@ class NestedStacks(AwsCase):
     def test_a_server_that_reads_all_others_stays_at_the_top(self):
         system = {"os": {"properties": {"type": "linux", "distribution": "ubuntu", "version": "24.04"}}}
         self.template({f"s{number}": {"type": "Compute", "capabilities": system} for number in range(240)})
-        said = self.mantus("build", "t.yaml", "-a", "monitoring", "-t", "cloudformation").stderr
-        self.assertIn("'monitoring.server' stays in the top stack", said)
+        self.mantus("build", "t.yaml", "-a", "monitoring,nested-stacks", "-t", "cloudformation")
         script = str(self.files()["main"]["Resources"]["MonitoringServer"])
         self.assertEqual(len(set(re.findall(r"S(\d+)Stack\.Outputs\.S\1PrivateIp", script))), 240)
         self.assertIn("S7MonitoringScrapeFromMonitoringServer", self.files()["S7"]["Resources"])
 
+    def test_a_stack_that_reads_too_much_is_refused_with_advice(self):
+        nodes = {f"s{number}": SERVER for number in range(210)}
+        peers = {"concat": [{"get_attribute": [name, "private_address"]} for name in nodes]}
+        self.template({**nodes, "hub": SERVER, "app": software("hub", peers)})
+        said = self.mantus("build", "t.yaml", "-a", "nested-stacks", "-t", "cloudformation", status=1).stderr
+        self.assertRegex(said, r"(?s)nested stack 'hub' reads 2\d\d values.*mantus.stack: false")
+
     def test_stacks_that_wait_for_each_other_are_refused_with_advice(self):
         said = self.build(90, status=1, back=rule("s9", "s8")).stderr
         self.assertRegex(said, r"s8\.stack -> s9\.stack.*\[resource-cycle\]")
-        self.assertIn("TOSCA group", said)
+        self.assertIn("mantus.stack", said)

@@ -18,7 +18,7 @@ SLIPS = {
 
 class ReferenceKinds(Case):
     def build(self, target, words):
-        self.mantus("build", *words, "-t", target)
+        self.mantus("build", *words, "-t", target, "--replace", "*")
         return native.load(self.folder / "out" / target)
 
     def test_samples(self):
