@@ -7,7 +7,7 @@ find_package(Boost REQUIRED)
 find_package(pegtl REQUIRED)
 find_package(range-v3 REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 # Loading a shared library takes longer than a small build, so the archive comes first. It does so

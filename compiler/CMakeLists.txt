@@ -2,10 +2,11 @@
 file(GLOB base_sources CONFIGURE_DEPENDS support/*.cpp value/*.cpp yaml/*.cpp)
 add_library(mantus-base STATIC ${base_sources})
 target_include_directories(mantus-base PUBLIC "${PROJECT_SOURCE_DIR}")
-target_include_directories(mantus-base SYSTEM PRIVATE "${YAML_CPP_INCLUDE_DIR}" "${UTFCPP_INCLUDE_DIR}")
+target_include_directories(mantus-base SYSTEM PRIVATE
+  "${YAML_CPP_INCLUDE_DIR}" "${UTFCPP_INCLUDE_DIR}" "${RAPIDJSON_INCLUDE_DIR}")
 target_link_libraries(mantus-base
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE ${CMAKE_DL_LIBS} "${YAML_CPP_LIBRARY}" "${NETTLE_LIBRARY}" Boost::headers nlohmann_json::nlohmann_json)
+  PRIVATE ${CMAKE_DL_LIBS} "${YAML_CPP_LIBRARY}" "${NETTLE_LIBRARY}" Boost::headers)
 mantus_precompile_headers(mantus-base)
 
 # The built-in library. Aspects' tests stay out of the binary.
@@ -35,7 +36,7 @@ add_library(mantus-core STATIC ${core_sources})
 target_include_directories(mantus-core SYSTEM PRIVATE "${UTFCPP_INCLUDE_DIR}")
 target_link_libraries(mantus-core
   PUBLIC mantus-base
-  PRIVATE mantus-library taocpp::pegtl range-v3::range-v3 nlohmann_json::nlohmann_json "${RE2_LIBRARY}")
+  PRIVATE mantus-library taocpp::pegtl range-v3::range-v3 "${RE2_LIBRARY}")
 mantus_precompile_headers(mantus-core)
 set_source_files_properties(report/version.cpp PROPERTIES
   COMPILE_DEFINITIONS MANTUS_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)

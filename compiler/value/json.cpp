@@ -1,46 +1,88 @@
 #include "compiler/value/json.h"
 
+#include <rapidjson/prettywriter.h>
+#include <rapidjson/stringbuffer.h>
+#include <utf8.h>
+
 #include <cmath>
-#include <nlohmann/json.hpp>
+
+#include "compiler/support/text.h"
 
 namespace mantus {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json to_json(const Value& value);
-
-Json to_array(std::span<const Value> items) {
-  Json::array_t array;
-  array.reserve(items.size());
-  for (const Value& item : items) array.push_back(to_json(item));
-  return array;
+template <typename Writer>
+void write_text(std::string_view text, Writer& writer) {
+  writer.String(text.empty() ? "" : text.data(), static_cast<rapidjson::SizeType>(text.size()));
 }
 
-Json to_object(std::span<const Entry> entries) {
-  Json::object_t object;
-  object.reserve(entries.size());
-  // The keys differ already, and `emplace` would search them all.
-  for (const Entry& entry : entries) object.emplace_back(entry.key.text(), to_json(entry.value));
-  return object;
+template <typename Writer>
+void write(const Value& value, Writer& writer) {
+  const auto write_array = [&](std::span<const Value> items) {
+    writer.StartArray();
+    for (const Value& item : items) write(item, writer);
+    writer.EndArray();
+  };
+  if (value.is_list()) {
+    write_array(value.items());
+  } else if (value.is_map()) {
+    writer.StartObject();
+    for (const Entry& entry : value.entries()) {
+      write_text(entry.key.text(), writer);
+      write(entry.value, writer);
+    }
+    writer.EndObject();
+  } else if (value.is_call()) {
+    writer.StartObject();
+    write_text(value.function().text(), writer);
+    write_array(value.arguments());
+    writer.EndObject();
+  } else if (value.is_sensitive()) {
+    write_text("<sensitive>", writer);
+  } else if (value.is(Value::Kind::kBoolean)) {
+    writer.Bool(value.is_true());
+  } else if (value.is(Value::Kind::kInteger)) {
+    writer.Int64(value.as_integer());
+  } else if (value.is(Value::Kind::kFloat) && std::isfinite(value.as_number())) {
+    writer.Double(value.as_number());
+  } else if (value.is_scalar()) {
+    write_text(value.text(), writer);
+  } else {
+    writer.Null();
+  }
 }
 
-Json to_json(const Value& value) {
-  if (value.is_list()) return to_array(value.items());
-  if (value.is_map()) return to_object(value.entries());
-  if (value.is_call())
-    return Json::object({{value.function().text(), to_array(value.arguments())}});
-  if (value.is_sensitive()) return "<sensitive>";
-  if (value.is(Value::Kind::kBoolean)) return value.is_true();
-  if (value.is(Value::Kind::kInteger)) return value.as_integer();
-  if (value.is(Value::Kind::kFloat) && std::isfinite(value.as_number())) return value.as_number();
-  return value.is_scalar() ? Json(value.text()) : Json();
+// A file's name may be any bytes, and JSON may not.
+void append_as_utf8(std::string& out, const rapidjson::StringBuffer& buffer) {
+  const std::string_view text(buffer.GetString(), buffer.GetSize());
+  if (is_plain_ascii(text)) {
+    out += text;
+  } else {
+    utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(out));
+  }
 }
 
 }  // namespace
 
-std::string print_json(const Value& value, int indent) {
-  return to_json(value).dump(indent > 0 ? indent : -1, ' ', false, Json::error_handler_t::replace);
+void append_json(std::string& out, const Value& value) {
+  rapidjson::StringBuffer buffer;
+  rapidjson::Writer writer(buffer);
+  write(value, writer);
+  append_as_utf8(out, buffer);
+}
+
+std::string print_json(const Value& value, unsigned indent) {
+  std::string out;
+  if (indent == 0) {
+    append_json(out, value);
+    return out;
+  }
+  rapidjson::StringBuffer buffer;
+  rapidjson::PrettyWriter writer(buffer);
+  writer.SetIndent(' ', indent);
+  write(value, writer);
+  append_as_utf8(out, buffer);
+  return out;
 }
 
 }  // namespace mantus

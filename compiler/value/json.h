@@ -9,6 +9,9 @@
 namespace mantus {
 
 /// With an `indent` of 0 it is one line. It has no line break at its end.
-std::string print_json(const Value& value, int indent = 0);
+std::string print_json(const Value& value, unsigned indent = 0);
+
+/// Appends it as one line.
+void append_json(std::string& out, const Value& value);
 
 }  // namespace mantus
