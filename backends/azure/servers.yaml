@@ -29,9 +29,6 @@ shared:
   # a boot script may wait for is there.
   azure.started:
     type: terraform_data
-    depends_on:
-      - ${refs(nodes(tosca.nodes.Compute).filter(s, !is_existing(s)))}
-      - ${edges_from(nodes(tosca.nodes.Compute)).of(tosca.relationships.AttachesTo).map(e, ref(e))}
   existing_server:
     type: data.azurerm_virtual_machine
     properties: ${lookup(existing(key))}
@@ -115,6 +112,7 @@ rules:
           source_image_reference: ${image_reference(image(R))}
           identity: ${identity_of(R)}
         depends_on: ${boot_needs(R)}
+        needed_by: azure.started
       # Fails the deployment if the script fails. One that restarts its server or never ends passes.
       # An image of the user's own may lack the agent.
       boot:
@@ -205,6 +203,7 @@ rules:
           lifecycle:
             ignore_changes: ["${raw('instances')}"]
         depends_on: ["${boot_needs(R)}", "${refs(balancers_of(R))}"]
+        needed_by: azure.started
       autoscaler:
         type: azurerm_monitor_autoscale_setting
         properties:

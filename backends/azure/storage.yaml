@@ -66,6 +66,7 @@ rules:
           managed_disk_id: ${ref(R.target)}
           lun: ${lun_of(R)}
           caching: None
+        needed_by: azure.started
 
   bucket:
     for: tosca.nodes.Storage.ObjectStorage

@@ -50,7 +50,7 @@ class RuleReader {
     if (aspect.phase == Phase::kTosca) names_.add_functions(aspect_functions());
     std::vector<Symbol> inputs;
     for (const Entry& input : aspect.inputs.entries()) inputs.push_back(input.name());
-    aspect.inputs_slot = names_.add_constant(Symbol("inputs"), Shape::record(std::move(inputs)));
+    aspect.inputs_slot = names_.add_constant(Symbol("inputs"), Shape::record(inputs));
   }
 
   void read(const Value& root) {

@@ -61,7 +61,7 @@ class ActionReader {
       creators_.push_back(
           {entry.name(), is_single ? dotted(aspect.name, name.symbol()) : Symbol()});
     }
-    created_ = names_.add_variable(kCreated, Shape::record(std::move(creators)));
+    created_ = names_.add_variable(kCreated, Shape::record(creators));
   }
 
   std::optional<Action> read(const Entry& entry) {

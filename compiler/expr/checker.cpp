@@ -4,6 +4,7 @@
 
 #include "compiler/expr/faults.h"
 #include "compiler/expr/vocabulary.h"
+#include "compiler/support/arena.h"
 #include "compiler/support/text.h"
 #include "compiler/value/scalar.h"
 #include "compiler/value/units.h"
@@ -78,12 +79,12 @@ Term Checker::literal(const Value& value, std::string_view text) const {
   return term;
 }
 
-Term Checker::finish(Term term) const {
+Term Checker::finish(const Term& term) const {
   const bool failed = std::ranges::any_of(term.operands, &Term::is_invalid);
-  return failed ? invalid() : std::move(term);
+  return failed ? invalid() : term;
 }
 
-Term Checker::expect(Term term, std::initializer_list<Kind> kinds, std::string_view wanted) {
+Term Checker::expect(const Term& term, std::initializer_list<Kind> kinds, std::string_view wanted) {
   const Kind kind = term.shape.kind;
   if (kind == Kind::kUnset || std::ranges::find(kinds, kind) != kinds.end()) return term;
   Diagnostic& error = diags_.report(kWrongKind, term.span(), term.text, kind_name(kind), wanted);
@@ -93,7 +94,7 @@ Term Checker::expect(Term term, std::initializer_list<Kind> kinds, std::string_v
 
 Term Checker::as_condition(Term term) {
   term.set_want(Want::kOne);
-  return expect(std::move(term), {Kind::kBoolean, Kind::kEntities}, "a condition");
+  return expect(term, {Kind::kBoolean, Kind::kEntities}, "a condition");
 }
 
 Term Checker::check(const Syntax& syntax, Want want) {
@@ -179,25 +180,27 @@ Term Checker::collection(const Syntax& syntax) {
       term.add_operand(expect(check(part, Want::kOne), {Kind::kString, Kind::kFloat}, "a key"));
     }
   }
-  return finish(std::move(term));
+  return finish(term);
 }
 
 // `a.b.c` is one term, so that a capability's property is read without building the capability.
 Term Checker::member(const Syntax& syntax, Term owner, std::string_view token) {
-  owner = expect(std::move(owner), {Kind::kEntities, Kind::kMap, Kind::kList}, "a node or a map");
+  owner = expect(owner, {Kind::kEntities, Kind::kMap, Kind::kList}, "a node or a map");
   if (owner.is_invalid()) return owner;
   Term term = start(Op::kMember, syntax.text);
+  std::vector<Symbol> path;
   if (owner.op == Op::kMember && owner.shape.kind != Kind::kEntities) {
-    term.path = std::move(owner.path);
+    path.assign(owner.path.begin(), owner.path.end());
     term.masked = owner.masked;
     term.add_operand(owner.operands[0]);
   } else {
-    term.add_operand(std::move(owner));
+    term.add_operand(owner);
   }
-  term.path.emplace_back(unquote(token));
+  path.emplace_back(unquote(token));
+  term.path = arena_copy<Symbol>(path);
   term.plural = term.operand(0).plural;
   term.masked = term.masked || (masks_secrets_ && looks_secret(term.path.back().text()));
-  return check_read(term, token, names_, diags_) ? std::move(term) : invalid();
+  return check_read(term, token, names_, diags_) ? term : invalid();
 }
 
 Term Checker::step(const Syntax& syntax) {
@@ -211,7 +214,7 @@ Term Checker::step(const Syntax& syntax) {
       expect(check(label.parts[0], Want::kList), {Kind::kEntities, Kind::kList}, "a node"));
   if (!check_label(term, label.token, names_, diags_)) return invalid();
   check_direction(term, names_, diags_);
-  return finish(std::move(term));
+  return finish(term);
 }
 
 Term Checker::index(const Syntax& syntax) {
@@ -226,9 +229,9 @@ Term Checker::index(const Syntax& syntax) {
     term.shape = owner.shape;
     term.likely = owner.likely;
   }
-  term.add_operand(std::move(owner));
-  term.add_operand(std::move(place));
-  return finish(std::move(term));
+  term.add_operand(owner);
+  term.add_operand(place);
+  return finish(term);
 }
 
 const Type* Checker::type_named_by(const Syntax& syntax) {
@@ -250,7 +253,7 @@ Term Checker::type_test(Op op, const Syntax& syntax) {
     term.likely = type;
     term.plural = true;
   }
-  return finish(std::move(term));
+  return finish(term);
 }
 
 Term Checker::all_of_type(const Type& type, std::string_view text) const {
@@ -270,7 +273,7 @@ Term Checker::conditional(const Syntax& syntax) {
   const Kind kind = term.operand(1).shape.kind;
   if (kind == term.operand(2).shape.kind) term.shape.kind = kind;
   term.plural = term.operand(1).plural || term.operand(2).plural;
-  return finish(std::move(term));
+  return finish(term);
 }
 
 }  // namespace mantus

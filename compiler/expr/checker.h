@@ -24,7 +24,7 @@ class Checker {
   Term literal(const Value& value, std::string_view text) const;
   Term all_of_type(const Type& type, std::string_view text) const;
   /// Ends the innermost loop.
-  Term loop(Op op, std::string_view text, Term collection, Term body);
+  Term loop(Op op, std::string_view text, const Term& collection, const Term& body);
   Term as_condition(Term term);
 
  private:
@@ -62,9 +62,9 @@ class Checker {
   const Type* type_named_by(const Syntax& syntax);
   Term invalid() const { return literal(Value::invalid(), source_.text()); }
   /// `term` itself, or the invalid term if an operand is.
-  Term finish(Term term) const;
+  Term finish(const Term& term) const;
   /// `term` itself, or the invalid term after a report when it cannot be of one of `kinds`.
-  Term expect(Term term, std::initializer_list<Value::Kind> kinds, std::string_view wanted);
+  Term expect(const Term& term, std::initializer_list<Value::Kind> kinds, std::string_view wanted);
   Span span_of(std::string_view part) const { return start(Op::kLiteral, part).span(); }
 
   Value source_;

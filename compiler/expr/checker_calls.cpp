@@ -22,24 +22,28 @@ constexpr std::pair<std::string_view, Op> kForms[] = {
     {"of", Op::kOf},         {"nodes", Op::kNodes},
     {"has", Op::kHas},       {"coalesce", Op::kCoalesce}};
 
-const Function* find_function(std::string_view name, const Declarations& names) {
-  for (const Function* function : names.functions) {
-    if (function->name == name) return function;
-  }
-  for (const std::span<const Function> family : builtin_functions()) {
+const Function* find_in(std::span<const std::span<const Function>> families,
+                        std::string_view name) {
+  for (const std::span<const Function> family : families) {
     const auto found = std::ranges::find(family, name, &Function::name);
     if (found != family.end()) return &*found;
   }
   return nullptr;
 }
 
+const Function* find_function(std::string_view name, const Declarations& names) {
+  const Function* declared = find_in(names.functions, name);
+  return declared != nullptr ? declared : find_in(builtin_functions(), name);
+}
+
 std::vector<Symbol> function_names(const Declarations& names) {
   std::vector<Symbol> all;
   for (const auto& form : kForms) all.emplace_back(form.first);
-  for (const Function* function : names.functions) all.emplace_back(function->name);
-  for (const std::span<const Function> family : builtin_functions()) {
+  const auto add = [&](std::span<const Function> family) {
     for (const Function& function : family) all.emplace_back(function.name);
-  }
+  };
+  std::ranges::for_each(names.functions, add);
+  std::ranges::for_each(builtin_functions(), add);
   return all;
 }
 
@@ -49,7 +53,7 @@ void make_lenient(Term& term) {
   term.lenient = true;
   Term owner = term.operand(0);
   make_lenient(owner);
-  term.operands[0] = std::move(owner).share();
+  term.replace_operand(0, owner);
 }
 
 }  // namespace
@@ -92,7 +96,7 @@ void Checker::enter_loop(Symbol variable, const Term& collection) {
   locals_.push_back({variable, of_entities ? collection.shape : Shape(), collection.likely});
 }
 
-Term Checker::loop(Op op, std::string_view text, Term collection, Term body) {
+Term Checker::loop(Op op, std::string_view text, const Term& collection, const Term& body) {
   locals_.pop_back();
   Term term = start(op, text, op == Op::kEach ? Kind::kList : Kind::kBoolean);
   term.index = static_cast<std::uint32_t>(locals_.size());
@@ -101,10 +105,10 @@ Term Checker::loop(Op op, std::string_view text, Term collection, Term body) {
     term.likely = collection.likely;
     term.plural = true;
   }
-  term.add_operand(std::move(collection));
-  term.add_operand(op == Op::kEach ? std::move(body) : as_condition(std::move(body)));
+  term.add_operand(collection);
+  term.add_operand(op == Op::kEach ? body : as_condition(body));
   if (term.reach > term.index) term.reach = Term::kClosed;
-  return finish(std::move(term));
+  return finish(term);
 }
 
 Term Checker::loop_call(Op op, const Syntax& syntax) {
@@ -119,7 +123,7 @@ Term Checker::loop_call(Op op, const Syntax& syntax) {
                            {Kind::kEntities, Kind::kList, Kind::kMap}, "a set, a list or a map");
   enter_loop(Symbol(variable.token), collection);
   Term body = check(syntax.parts[2]);
-  return loop(op, syntax.text, std::move(collection), std::move(body));
+  return loop(op, syntax.text, collection, body);
 }
 
 Term Checker::presence_call(Op op, const Syntax& syntax) {
@@ -129,9 +133,9 @@ Term Checker::presence_call(Op op, const Syntax& syntax) {
   for (const Syntax& part : syntax.parts) {
     Term operand = check(part, is_has ? Want::kEvery : Want::kAny);
     if (is_has || &part != &syntax.parts.back()) make_lenient(operand);
-    term.add_operand(std::move(operand));
+    term.add_operand(operand);
   }
-  return finish(std::move(term));
+  return finish(term);
 }
 
 Term Checker::function_call(const Function& function, const Syntax& syntax) {
@@ -152,10 +156,10 @@ Term Checker::function_call(const Function& function, const Syntax& syntax) {
     }
     const Kind kind = argument.shape.kind;
     if (kind != Kind::kUnset && !parameter_takes(letter, kind))
-      argument = expect(std::move(argument), {Kind::kUnset}, parameter_name(letter));
-    term.add_operand(std::move(argument));
+      argument = expect(argument, {Kind::kUnset}, parameter_name(letter));
+    term.add_operand(argument);
   }
-  return finish(std::move(term));
+  return finish(term);
 }
 
 }  // namespace mantus

@@ -34,10 +34,9 @@ Term Checker::unary(const Syntax& syntax) {
   Term term = start(is_not ? Op::kNot : Op::kNegate, syntax.text);
   Term operand = check(syntax.parts[0], Want::kOne);
   term.shape.kind = is_not ? Kind::kBoolean : operand.shape.kind;
-  term.add_operand(is_not
-                       ? as_condition(std::move(operand))
-                       : expect(std::move(operand), {Kind::kFloat, Kind::kQuantity}, "a number"));
-  return finish(std::move(term));
+  term.add_operand(is_not ? as_condition(operand)
+                          : expect(operand, {Kind::kFloat, Kind::kQuantity}, "a number"));
+  return finish(term);
 }
 
 Term Checker::binary(const Syntax& syntax) {
@@ -48,7 +47,7 @@ Term Checker::binary(const Syntax& syntax) {
   if (op >= Op::kEqual) return comparison(op, syntax);
   Term term = start(op, syntax.text, Kind::kBoolean);
   for (const Syntax& part : syntax.parts) term.add_operand(as_condition(check(part)));
-  return finish(std::move(term));
+  return finish(term);
 }
 
 Term Checker::comparison(Op op, const Syntax& syntax) {
@@ -61,20 +60,19 @@ Term Checker::comparison(Op op, const Syntax& syntax) {
   left.set_want(want);
   right.set_want(op == Op::kIn ? Want::kList : want);
   if (op == Op::kIn) {
-    right = expect(std::move(right), {Kind::kList, Kind::kMap, Kind::kEntities, Kind::kString},
+    right = expect(right, {Kind::kList, Kind::kMap, Kind::kEntities, Kind::kString},
                    "a list, a map, a set or a string");
   } else if (a != Kind::kUnset && b != Kind::kUnset && a != b) {
     diags_.report(kMismatch, span_of(syntax.text), "compare", kind_name(a), kind_name(b))
         .help(mismatch_advice(a, b));
     return invalid();
   } else if (op >= Op::kLess) {
-    left = expect(std::move(left), {Kind::kFloat, Kind::kQuantity, Kind::kString},
-                  "a number or a string");
+    left = expect(left, {Kind::kFloat, Kind::kQuantity, Kind::kString}, "a number or a string");
   }
   Term term = start(op, syntax.text, Kind::kBoolean);
-  term.add_operand(std::move(left));
-  term.add_operand(std::move(right));
-  return finish(std::move(term));
+  term.add_operand(left);
+  term.add_operand(right);
+  return finish(term);
 }
 
 Term Checker::search(const Syntax& syntax) {
@@ -89,7 +87,7 @@ Term Checker::search(const Syntax& syntax) {
       return invalid();
     }
   }
-  return finish(std::move(term));
+  return finish(term);
 }
 
 Term Checker::arithmetic(Op op, const Syntax& syntax) {
@@ -101,11 +99,10 @@ Term Checker::arithmetic(Op op, const Syntax& syntax) {
   term.plural = term.shape.kind == Kind::kEntities;
   for (Term* side : {&left, &right}) {
     side->set_want(is_collection(a) || is_collection(b) ? Want::kList : Want::kOne);
-    if (op > Op::kSubtract)
-      *side = expect(std::move(*side), {Kind::kFloat, Kind::kQuantity}, "a number");
-    term.add_operand(std::move(*side));
+    if (op > Op::kSubtract) *side = expect(*side, {Kind::kFloat, Kind::kQuantity}, "a number");
+    term.add_operand(*side);
   }
-  return finish(std::move(term));
+  return finish(term);
 }
 
 }  // namespace mantus

@@ -53,7 +53,7 @@ bool can_arrive(const Type& start, Symbol label, const Declarations& names) {
 
 void check_direction(const Term& step, const Declarations& names, Diagnostics& diags) {
   const Type* start = step.operand(0).shape.type;
-  if (!names.checks_names || start == nullptr || step.name.empty() ||
+  if (!names.checks_names || names.is_proven || start == nullptr || step.name.empty() ||
       (step.forward ? can_leave : can_arrive)(*start, step.name, names))
     return;
   diags

@@ -63,7 +63,7 @@ Evaluator::Clause Evaluator::false_clause(const Expression& condition) {
       return !Interpreter(*this).test(*operand).value_or(false);
     });
     if (found == clause->operands.end()) break;
-    clause = found->get();
+    clause = *found;
   }
   diags_ = real;
   return {clause->span(), clause->text};

@@ -84,12 +84,8 @@ class Evaluator {
   std::vector<Value> items_;
   std::vector<Entry> entries_;
   std::vector<const Entity*> members_;
-  struct Remembered {
-    Value value;
-    std::shared_ptr<const Term> owner;  // Keeps the key's address from being used again.
-  };
-  std::unordered_map<const Term*, Remembered> remembered_;
-  std::map<Walk, Remembered> long_walks_;
+  std::unordered_map<const Term*, Value> remembered_;
+  std::map<Walk, Value> long_walks_;
   std::unordered_map<const Value*, std::unordered_set<std::string_view>> string_sets_;
   std::size_t iterations_ = 0;
   std::optional<Memberships> policies_;

@@ -4,6 +4,7 @@
 
 #include "compiler/expr/checker.h"
 #include "compiler/expr/vocabulary.h"
+#include "compiler/support/arena.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/yaml/fields.h"
 
@@ -15,7 +16,7 @@ using Kind = Value::Kind;
 constexpr Error<std::string_view> kNotAnExpression{"expression-syntax",
                                                    "an expression has to be text, but this is {}"};
 
-Expression expression_of(Term term) { return Expression(std::move(term).share()); }
+Expression expression_of(const Term& term) { return Expression(term.kept()); }
 
 Term literal_term(const Value& value) {
   Term term;
@@ -34,37 +35,36 @@ Term read_whole(const Value& source, Checker& checker, Diagnostics& diags) {
 }
 
 // Null when the tree has no hole.
-std::shared_ptr<const Term> fill_holes(const Value& tree,
-                                       const std::function<Expression(const Value&)>& hole) {
-  if (const Expression filled = hole(tree)) return filled.root()->shared_from_this();
+const Term* fill_holes(const Value& tree, const std::function<Expression(const Value&)>& hole) {
+  if (const Expression filled = hole(tree)) return filled.root();
   if (!tree.is_list() && !tree.is_map()) return nullptr;
   std::vector<Value> children(tree.items().begin(), tree.items().end());
   for (const Entry& entry : tree.entries()) children.push_back(entry.value);
-  std::vector<std::shared_ptr<const Term>> parts;
+  std::vector<const Term*> parts;
   for (const Value& child : children) parts.push_back(fill_holes(child, hole));
   if (std::ranges::count(parts, nullptr) == std::ssize(parts)) return nullptr;
   Term term = literal_term(tree);
   term.op = Op::kTree;
   term.shape.kind = tree.kind();
   for (std::size_t i = 0; i < parts.size(); ++i)
-    term.add_operand(parts[i] != nullptr ? parts[i] : literal_term(children[i]).share());
-  return std::move(term).share();
+    term.add_operand(parts[i] != nullptr ? parts[i] : literal_term(children[i]).kept());
+  return term.kept();
 }
 
 }  // namespace
+
+Shape Shape::record(const std::vector<Symbol>& keys) {
+  return {Kind::kMap, nullptr, arena_copy(std::span(keys))};
+}
 
 Declarations::Declarations(const TypeScope& type_scope, const SourceManager& source_manager)
     : types(&type_scope), sources(&source_manager) {
   add_constant(Symbol("target"), Shape::record({Symbol("name"), Symbol("provider")}));
 }
 
-Slot Declarations::add(Variable variable) {
-  variables.push_back(std::move(variable));
+Slot Declarations::add(const Variable& variable) {
+  variables.push_back(variable);
   return {static_cast<std::uint32_t>(variables.size() - 1)};
-}
-
-void Declarations::add_functions(std::span<const Function> more) {
-  for (const Function& function : more) functions.push_back(&function);
 }
 
 Expression compile_expression(const Value& source, const Declarations& names, Diagnostics& diags) {
@@ -99,17 +99,16 @@ Expression compile_text(const Value& source, Interpolation mode, const Declarati
     rest.remove_prefix(escaped ? 1 : 2);
     if (escaped) continue;
     Term part = checker.read(rest, ExpressionEnd::kClosingBrace);
-    if (!is_message && whole.operands.empty() && rest.empty())
-      return expression_of(std::move(part));
+    if (!is_message && whole.operands.empty() && rest.empty()) return expression_of(part);
     part.set_want(is_message ? Want::kAny : Want::kOne);
-    whole.add_operand(std::move(part));
+    whole.add_operand(part);
   }
   take_literal(rest.size());
-  return expression_of(std::move(whole));
+  return expression_of(whole);
 }
 
 Expression compile_tree(const Value& tree, const std::function<Expression(const Value&)>& hole) {
-  const std::shared_ptr<const Term> root = fill_holes(tree, hole);
+  const Term* root = fill_holes(tree, hole);
   return root != nullptr ? Expression(root) : expression_of(literal_term(tree));
 }
 
@@ -122,10 +121,10 @@ Expression compile_selection(const Value& root, const Value& rule, const Declara
   Term all = type != nullptr ? checker.all_of_type(*type, text)
                              : checker.start(Op::kNodes, text, Kind::kEntities);
   all.plural = true;
-  if (!rule.is_present()) return expression_of(std::move(all));
+  if (!rule.is_present()) return expression_of(all);
   checker.enter_loop(Symbol("R"), all);
   Term condition = read_whole(rule, checker, diags);
-  return expression_of(checker.loop(Op::kFilter, text, std::move(all), std::move(condition)));
+  return expression_of(checker.loop(Op::kFilter, text, all, condition));
 }
 
 Expression variable_expression(Slot slot, const Declarations& names, Span span) {
@@ -140,7 +139,7 @@ Expression variable_expression(Slot slot, const Declarations& names, Span span) 
   if (!variable.constant) term.reach = 0;
   term.source = Value().at(span);
   term.text = variable.name.text();
-  return expression_of(std::move(term));
+  return expression_of(term);
 }
 
 const Type* find_entity_type(const Value& name, const Declarations& names, Diagnostics& diags) {

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -25,12 +24,10 @@ struct Shape {
   Value::Kind kind = Value::Kind::kUnset;
   const Type* type = nullptr;  ///< For entities: each one is of this type, if it is known.
   /// For a map whose keys are known: those keys. Any other is an error.
-  std::optional<std::vector<Symbol>> keys = std::nullopt;
+  std::optional<std::span<const Symbol>> keys = std::nullopt;
 
   static Shape entities(const Type* type = nullptr) { return {Value::Kind::kEntities, type}; }
-  static Shape record(std::vector<Symbol> keys) {
-    return {Value::Kind::kMap, nullptr, std::move(keys)};
-  }
+  static Shape record(const std::vector<Symbol>& keys);
 };
 
 /// A variable's place in an evaluator.
@@ -76,9 +73,9 @@ class Declarations {
 
   /// A constant keeps its value for an evaluator's whole life, as `inputs` and filters do. What
   /// depends on constants alone is computed once. A later declaration hides an earlier one.
-  Slot add_constant(Symbol name, Shape shape) { return add({name, std::move(shape), true}); }
-  Slot add_variable(Symbol name, Shape shape) { return add({name, std::move(shape), false}); }
-  void add_functions(std::span<const Function> more);
+  Slot add_constant(Symbol name, const Shape& shape) { return add({name, shape, true}); }
+  Slot add_variable(Symbol name, const Shape& shape) { return add({name, shape, false}); }
+  void add_functions(std::span<const Function> more) { functions.push_back(more); }
 
   struct Variable {
     Symbol name;
@@ -94,11 +91,14 @@ class Declarations {
   /// False where types have no definitions, as a target's native types do: then any type, label and
   /// property is accepted, and types compare by name.
   bool checks_names = true;
+  /// True for the built-in rules, whose labels and properties the tests have checked. Checking them
+  /// again would build types that the template does not have.
+  bool is_proven = false;
   std::vector<Variable> variables;
-  std::vector<const Function*> functions;
+  std::vector<std::span<const Function>> functions;
 
  private:
-  Slot add(Variable variable);
+  Slot add(const Variable& variable);
 };
 
 /// What an expression may look at, so that weaving can tell whether a change matters to it.
@@ -112,21 +112,21 @@ struct Footprint {
   std::vector<std::pair<Slot, Symbol>> keys;
 };
 
-/// Immutable, and cheap to copy. One that failed to compile evaluates to an invalid value.
+/// A handle into the arena. One that failed to compile evaluates to an invalid value.
 class Expression {
  public:
   /// Evaluates to an unset value.
   Expression() = default;
-  explicit Expression(std::shared_ptr<const Term> root) : root_(std::move(root)) {}
+  explicit Expression(const Term* root) : root_(root) {}
 
-  const Term* root() const { return root_.get(); }
+  const Term* root() const { return root_; }
   explicit operator bool() const { return root_ != nullptr; }
   Span span() const;
   Shape shape() const;
   void add_footprint_to(Footprint& footprint) const;
 
  private:
-  std::shared_ptr<const Term> root_;
+  const Term* root_ = nullptr;
 };
 
 /// Compiles the text of a YAML scalar. An absent one gives the empty expression.

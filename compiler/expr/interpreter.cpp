@@ -44,9 +44,9 @@ Interpreter::Binding::Binding(Interpreter& interpreter, const Term& loop)
 
 Value Interpreter::recall(const Term& term) {
   const auto found = state_.remembered_.find(&term);
-  if (found != state_.remembered_.end()) return found->second.value;
+  if (found != state_.remembered_.end()) return found->second;
   const Value value = compute(term);
-  state_.remembered_[&term] = {value, term.shared_from_this()};
+  state_.remembered_[&term] = value;
   return value;
 }
 
@@ -108,7 +108,7 @@ Value Interpreter::known(const Term& term) {
   Value value = run(term);
   if (value.is_symbolic()) {
     value = make_known(value, term);
-    if (term.remembered) state_.remembered_[&term].value = value;
+    if (term.remembered) state_.remembered_[&term] = value;
   }
   return value;
 }
@@ -186,7 +186,10 @@ Value Interpreter::call(const Term& term) {
   const bool is_typed = !function.takes.empty();
   bool sensitive = false;
   for (std::size_t i = 0; i < term.operands.size(); ++i) {
-    const Value value = argument(term.operand(i), parameter_letter(function, i), function.decides);
+    const Term& operand = term.operand(i);
+    const Value value = is_typed || function.decides
+                            ? argument(operand, parameter_letter(function, i), function.decides)
+                            : run(operand);
     arguments.push_back(value);
     if (value.is_invalid() || (is_typed && !value.is_set())) return value;
     sensitive = sensitive || value.is_sensitive();

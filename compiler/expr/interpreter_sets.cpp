@@ -82,7 +82,7 @@ Value Interpreter::walk(const Term& term) {
   const Evaluator::Walk key{&term, members.size() == 1 ? static_cast<const void*>(members.front())
                                                        : static_cast<const void*>(members.data())};
   if (const auto found = state_.long_walks_.find(key); found != state_.long_walks_.end())
-    return found->second.value;
+    return found->second;
   const std::size_t base = state_.members_.size();
   if (term.op == Op::kStep) {
     gather_step(term, members);
@@ -92,7 +92,7 @@ Value Interpreter::walk(const Term& term) {
   }
   const bool is_long = members.size() + state_.members_.size() - base > kLongWalk;
   const Value ends = take_members(base, term.op == Op::kOf);
-  if (is_long) state_.long_walks_[key] = {ends, term.shared_from_this()};
+  if (is_long) state_.long_walks_[key] = ends;
   return ends;
 }
 

@@ -57,7 +57,8 @@ enum class Want : std::uint8_t {
   kEvery,  ///< Only whether each member has it, for `has`.
 };
 
-struct Term : std::enable_shared_from_this<Term> {
+/// It lives in the arena, and so does all that it points to.
+struct Term {
   static constexpr std::uint32_t kClosed = std::numeric_limits<std::uint32_t>::max();
 
   Op op = Op::kLiteral;
@@ -73,8 +74,8 @@ struct Term : std::enable_shared_from_this<Term> {
   /// loop's.
   std::uint32_t reach = kClosed;
   Symbol name;
-  std::vector<Symbol> path;
-  std::vector<std::shared_ptr<const Term>> operands;
+  std::span<const Symbol> path;
+  std::span<const Term* const> operands;
   Value value;
   const Function* function = nullptr;
 
@@ -93,10 +94,12 @@ struct Term : std::enable_shared_from_this<Term> {
   }
   Span span() const { return span_of(text); }
 
-  void add_operand(Term part);
-  void add_operand(std::shared_ptr<const Term> part);
+  /// Of a term and its copies, only one may gain operands.
+  void add_operand(const Term* part);
+  void add_operand(const Term& part) { add_operand(part.kept()); }
+  void replace_operand(std::size_t place, const Term& part);
   /// Call it last: it decides whether the result is remembered.
-  std::shared_ptr<const Term> share() &&;
+  const Term* kept() const;
   /// Tells the reads that give this term's value what is needed of them.
   void set_want(Want wanted);
 };

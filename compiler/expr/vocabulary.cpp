@@ -121,7 +121,7 @@ bool check_key(const Term& read, std::string_view token, Diagnostics& diags) {
   if (!owner.shape.keys || read.path.size() > 1) return true;
   if (std::ranges::find(*owner.shape.keys, key) != owner.shape.keys->end()) return true;
   diags.report(kUnknownKey, read.span_of(token), owner.text, key).suggest(key.text(), [&] {
-    return *owner.shape.keys;
+    return std::vector(owner.shape.keys->begin(), owner.shape.keys->end());
   });
   return false;
 }
@@ -186,7 +186,7 @@ bool check_read(Term& read, std::string_view token, const Declarations& names, D
     return true;
   }
   const auto passes = [&](const Type& type) { return supplies(type, capability, name); };
-  if ((owner.likely != nullptr && passes(*owner.likely)) ||
+  if (names.is_proven || (owner.likely != nullptr && passes(*owner.likely)) ||
       any_type(owner.shape.type, names, passes)) {
     give_shape(read, capability, name);
     return true;
@@ -213,7 +213,7 @@ bool check_read(Term& read, std::string_view token, const Declarations& names, D
 
 bool check_label(Term& step, std::string_view token, const Declarations& names,
                  Diagnostics& diags) {
-  if (!names.checks_names || step.name.empty()) return true;
+  if (!names.checks_names || names.is_proven || step.name.empty()) return true;
   step.likely = usual_end(step, names);
   if (step.likely != nullptr && has_label(*step.likely, step.name)) return true;
   const Type* near = step.operand(0).likely;

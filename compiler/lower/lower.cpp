@@ -231,9 +231,7 @@ std::vector<MappedType> mapped_types(const Target& target, const LowerOptions& o
                                      Files& files, Diagnostics& diags) {
   const Topology empty;
   Lowering lowering(empty, target, options, files, diags);
-  Mapper mapper(lowering);
-  mapper.rulebook.compile_all();
-  return mapper.rulebook.mapped_types();
+  return Mapper(lowering).rulebook.mapped_types();
 }
 
 }  // namespace mantus

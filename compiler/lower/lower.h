@@ -19,6 +19,8 @@ struct LowerOptions {
   /// Folders whose files may be embedded, beside the working directory and the libraries.
   std::vector<std::string> trusted_folders;
   Value limits;  ///< This target's, from the project file: a map of integers, or unset.
+  /// Compiles and checks all of the built-in rules. Builds count on a test that does.
+  bool proves_builtin_rules = false;
 };
 
 /// Changes `topology` only by turning each secret that is written out into an input.
@@ -34,7 +36,7 @@ struct MappedType {
   std::string_view native;  ///< The main resource's type. Empty when that depends on the node.
 };
 
-/// Compiles all of a target's rules, to report their faults, and tells which make resources.
+/// The types for which a target's rules make resources.
 std::vector<MappedType> mapped_types(const Target& target, const LowerOptions& options,
                                      Files& files, Diagnostics& diags);
 

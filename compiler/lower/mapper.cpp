@@ -7,6 +7,7 @@
 #include "compiler/lower/lower.h"
 #include "compiler/lower/serverless_functions.h"
 #include "compiler/model/calls.h"
+#include "compiler/model/fetch_ahead.h"
 #include "compiler/model/fold.h"
 #include "compiler/support/arena.h"
 #include "compiler/support/diagnostics.h"
@@ -38,7 +39,9 @@ std::array<std::span<const Function>, 7> functions_of(const Target& target) {
 
 void collect_references(const Value& value, std::vector<Value>& references) {
   for (const Value& item : value.items()) collect_references(item, references);
-  if (native::names_resource(value)) references.push_back(native::ref(native::named_by(value)));
+  if (!native::names_resource(value)) return;
+  const bool is_plain = value.is_call(native::kRef) && !value.is_sensitive();
+  references.push_back(is_plain ? value : native::ref(native::named_by(value)));
 }
 
 }  // namespace
@@ -74,7 +77,8 @@ Mapper::Choice Mapper::choice_for(const Entity& entity) {
     const Match if_in_scope = rules[i]->when ? Match::kUnknown : Match::kYes;
     matches[i] = rules[i]->existing == exists ? if_in_scope : Match::kNo;
   }
-  return choice = {&entity, rules, matches};
+  const auto is_rival = [](const Rule* rule) { return !rule->replaces.empty(); };
+  return choice = {&entity, rules, matches, std::ranges::any_of(rules, is_rival)};
 }
 
 bool Mapper::matches(const Choice& choice, std::size_t index) {
@@ -90,7 +94,7 @@ bool Mapper::matches(const Choice& choice, std::size_t index) {
 
 bool Mapper::applies(const Choice& choice, std::size_t index) {
   if (!matches(choice, index)) return false;
-  for (std::size_t other = 0; other < choice.rules.size(); ++other) {
+  for (std::size_t other = 0; choice.has_rivals && other < choice.rules.size(); ++other) {
     for (const Symbol replaced : choice.rules[other]->replaces) {
       if (replaced == choice.rules[index]->name && matches(choice, other)) return false;
     }
@@ -251,16 +255,22 @@ std::vector<Entry> Mapper::fields_of(Frame& frame, const Tree& tree, std::string
 void Mapper::make(Frame& frame, const ResourceRule& resource, Symbol name, const Entity* owner) {
   Diagnostics& diags = lowering.diags;
   const Value type = decide(frame.evaluate(resource.type), lowering.source, diags);
+  const ResourceRule::Fields& fields = *resource.fields;
   const std::vector<Entry> properties =
-      fields_of(frame, resource.properties, "a resource's properties");
-  const std::vector<Entry> options = fields_of(frame, resource.options, "a resource's options");
-  const Value needs = lowered(frame.evaluate(resource.depends_on));
+      fields_of(frame, fields.properties, "a resource's properties");
+  const std::vector<Entry> options = fields_of(frame, fields.options, "a resource's options");
+  const Value needs = lowered(frame.evaluate(fields.depends_on));
   if (!expect_kind(type, Value::Kind::kString, "a resource's type", diags)) return;
   Node* made = lowering.add_resource(name, type.symbol(), properties, owner);
   if (made == nullptr) return;
   if (owner == nullptr) made->origin.span = resource.span;
   for (const Entry& option : options) made->assign({native::kOptions, option.name(), option.value});
   if (needs.is_symbolic()) add_dependencies(*made, needs);
+  if (!resource.needed_by.is_set()) return;
+  const Symbol waiting = resource.needed_by.symbol();
+  if (rulebook.shared(waiting) == nullptr)
+    rulebook.report_no_shared(waiting, resource.needed_by.span());
+  needed_by_[waiting].push_back(native::ref(name));
 }
 
 void Mapper::apply(const Entity& entity) {
@@ -289,8 +299,11 @@ std::vector<const Entity*> Mapper::work() {
   const auto take = [&](const Entity& entity) {
     if (!entity.used && !rulebook.rules_for(*entity.type).empty()) all.push_back(&entity);
   };
-  for (const Node* node : source.nodes()) take(*node);
-  for (const Edge* edge : source.edges()) take(*edge);
+  // An edge's rules ask much the same as its source's, whose answers are then still at hand.
+  for (const Node* node : source.nodes()) {
+    take(*node);
+    for (const Edge& edge : source.edges_from(node->id())) take(edge);
+  }
   for (const Collective& policy : source.policies) take(policy);
   return all;
 }
@@ -302,11 +315,20 @@ void Mapper::apply(std::span<const Entity* const> entities) {
     diagnostic.note(current->origin.span,
                     fmt::format("while mapping '{}' to {}", current->name, lowering.target.name));
   });
-  for (const Entity* entity : entities) apply(*(current = entity));
+  for (std::size_t i = 0; i < entities.size(); ++i) {
+    fetch_ahead(entities, i);
+    current = entities[i];
+    apply(*current);
+  }
 }
 
 void Mapper::finish() {
   for (const Symbol name : rulebook.always_shared()) shared(*rulebook.shared(name), {});
+  Topology& graph = lowering.stack.graph;
+  for (const auto& [name, needs] : needed_by_) {
+    if (const Node* waiting = graph.find_node(name))
+      add_dependencies(graph[waiting->id()], Value::list(needs));
+  }
 }
 
 bool Mapper::absorb(Mapper& other) {
@@ -315,6 +337,8 @@ bool Mapper::absorb(Mapper& other) {
     if (shared_.emplace(name, value).first->second != value) return false;
   }
   own_parameters_.merge(other.own_parameters_);
+  for (const auto& [name, needs] : other.needed_by_)
+    std::ranges::copy(needs, std::back_inserter(needed_by_[name]));
   const auto hands_over = [this](const Kept& kept) {
     return kept.hand_over == nullptr || kept.hand_over(kept.state.get(), *this);
   };
@@ -325,7 +349,7 @@ Value Mapper::attribute(const Node& node, Symbol capability, Symbol name) {
   const Symbol wanted = capability.empty() ? name : dotted(capability, name);
   const auto [rule, found] = find(node, &Rule::attributes, wanted);
   if (found == nullptr) return {};
-  return lowered(Frame(evaluators_, Value::entity(node), rule->lets).evaluate(found->value));
+  return lowered(Frame(evaluators_, Value::entity(node), rule->lets).evaluate(*found->value));
 }
 
 }  // namespace mantus

@@ -82,6 +82,7 @@ class Mapper {
     const Entity* entity = nullptr;
     std::span<const Rule* const> rules;
     Match* matches = nullptr;
+    bool has_rivals = false;  ///< One of the rules replaces another.
   };
   template <typename Part>
   struct Found {
@@ -111,6 +112,7 @@ class Mapper {
   std::unordered_map<const Entity*, Choice> other_choices_;
   std::unordered_map<Symbol, Value> shared_;
   std::unordered_set<Symbol> own_parameters_;
+  std::unordered_map<Symbol, std::vector<Value>> needed_by_;
 };
 
 /// The mapper whose rule makes the call.

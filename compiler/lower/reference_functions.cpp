@@ -6,15 +6,12 @@
 #include "compiler/lower/mapper.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
-#include "compiler/support/diagnostics.h"
 #include "compiler/yaml/print.h"
 
 namespace mantus {
 namespace {
 
 using Kind = Value::Kind;
-
-constexpr Error<std::string_view, Symbol> kUndefined{"bad-rule", "the rules define no {} '{}'"};
 
 const Value& argument(const Invocation& call, std::size_t index) {
   return index < call.arguments.size() ? call.arguments[index] : kUnsetValue;
@@ -50,8 +47,7 @@ Value shared(const Invocation& call) {
   const Symbol name = call.arguments[0].symbol();
   const ResourceRule* rule = mapper.rulebook.shared(name);
   if (rule != nullptr) return mapper.shared(*rule, argument(call, 1));
-  mapper.lowering.diags.report(kUndefined, call.span(), "shared resource", name)
-      .suggest(name.text(), [&] { return mapper.rulebook.shared_names(); });
+  mapper.rulebook.report_no_shared(name, call.span());
   return Value::invalid();
 }
 
@@ -60,8 +56,7 @@ Value parameter(const Invocation& call) {
   const Symbol name = call.arguments[0].symbol();
   const ParameterRule* rule = mapper.rulebook.parameter(name);
   if (rule != nullptr) return mapper.parameter(name, *rule, argument(call, 1));
-  mapper.lowering.diags.report(kUndefined, call.span(), "parameter", name)
-      .suggest(name.text(), [&] { return mapper.rulebook.parameter_names(); });
+  mapper.rulebook.report_no_parameter(name, call.span());
   return Value::invalid();
 }
 

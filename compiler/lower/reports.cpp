@@ -14,23 +14,24 @@ constexpr Warning<Symbol, Symbol, std::string_view> kIgnored{"ignored-property",
 
 void raise(const ReportRule& report, const Entity& entity, Frame& frame, Lowering& lowering) {
   if (!frame.holds(report.when)) return;
-  const Value message = frame.evaluate(report.message);
+  const ReportRule::Wording& wording = *report.wording;
+  const Value message = frame.evaluate(wording.message);
   if (message.is_invalid()) return;
-  const Value at = frame.evaluate(report.at);
+  const Value at = frame.evaluate(wording.at);
   const Entity& culprit = at.members().empty() ? entity : *at.members().front();
   const bool is_written = !at.is_entities() && at.span().known() &&
                           !is_builtin(lowering.files.sources().file(at.span()).path);
   const Span span = is_written ? at.span() : culprit.origin.span;
-  const std::string help(frame.evaluate(report.help).text());
-  Diagnostic& raised = report.is_error ? lowering.diags.report(kRefusal, span, message.text())
-                                       : lowering.diags.report(kCaveat, span, message.text());
+  const std::string help(frame.evaluate(wording.help).text());
+  Diagnostic& raised = wording.is_error ? lowering.diags.report(kRefusal, span, message.text())
+                                        : lowering.diags.report(kCaveat, span, message.text());
   note_steps(raised.help(help), culprit.origin.via);
 }
 
 }  // namespace
 
 void report_for(const Rule& rule, const Entity& entity, Frame& frame, Lowering& lowering) {
-  for (const ReportRule& report : rule.reports) {
+  for (const ReportRule& report : *rule.reports) {
     if (!report.each) {
       raise(report, entity, frame, lowering);
       continue;

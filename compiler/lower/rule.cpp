@@ -15,31 +15,49 @@ void expect_one_of(const Value& map, std::string_view one, std::string_view othe
   if (map[one].is_set() == map[other].is_set()) diags.report(kNeedsOne, span, what, one, other);
 }
 
+ReportRule::Wording compile_wording(const Value& body, const Declarations& names,
+                                    Diagnostics& diags) {
+  const auto message = [&](const Value& text) {
+    return Formula(compile_text(text, Interpolation::kMessage, names, diags), names);
+  };
+  const bool is_error = body["error"].is_set();
+  return {is_error, message(body[is_error ? "error" : "warning"]), message(body["help"]),
+          Formula(compile_expression(body["at"], names, diags), names)};
+}
+
 ReportRule compile_report(const Value& body, Declarations names, Diagnostics& diags) {
   expect_keys(body, {"error", "warning", "when", "for_each", "help", "at"}, "a report", diags);
   expect_one_of(body, "error", "warning", "a report", body.span(), diags);
-  const auto message = [&](const Value& text) {
-    if (!text.is_present()) return Formula();
-    return Formula(compile_text(text, Interpolation::kMessage, names, diags), names);
-  };
   ReportRule report;
-  report.is_error = body["error"].is_set();
   report.each = compile_loop(body["for_each"], names, diags);
   report.when = compile_guard(body["when"], names, diags);
-  report.message = message(body[report.is_error ? "error" : "warning"]);
-  report.help = message(body["help"]);
-  report.at = Formula(compile_expression(body["at"], names, diags), names);
+  report.wording = {compile_wording, body, names, diags};
   return report;
+}
+
+std::vector<ReportRule> compile_reports(const Value& list, const Declarations& names,
+                                        Diagnostics& diags) {
+  std::vector<ReportRule> reports;
+  for (const Value& report : expect_items(list, "'report'", diags))
+    reports.push_back(compile_report(report, names, diags));
+  return reports;
+}
+
+ResourceRule::Fields compile_fields(const Value& body, const Declarations& names,
+                                    Diagnostics& diags) {
+  return {compile_template(body["properties"], names, diags),
+          compile_template(body["depends_on"], names, diags),
+          compile_template(body["options"], names, diags)};
 }
 
 }  // namespace
 
 ResourceRule compile_resource(const Entry& source, Declarations names, Diagnostics& diags) {
   const Value& body = source.value;
-  expect_keys(
-      body,
-      {"type", "value", "when", "for_each", "key", "properties", "depends_on", "options", "always"},
-      "a resource", diags);
+  expect_keys(body,
+              {"type", "value", "when", "for_each", "key", "properties", "depends_on", "needed_by",
+               "options", "always"},
+              "a resource", diags);
   expect_one_of(body, "type", "value", "a resource", source.key.span(), diags);
   ResourceRule resource;
   resource.name = source.name();
@@ -50,9 +68,8 @@ ResourceRule compile_resource(const Entry& source, Declarations names, Diagnosti
   resource.type = compile_template(body["type"], names, diags);
   resource.type.constant = resource.type.constant.interned();
   resource.value = compile_template(body["value"], names, diags);
-  resource.properties = compile_template(body["properties"], names, diags);
-  resource.depends_on = compile_template(body["depends_on"], names, diags);
-  resource.options = compile_template(body["options"], names, diags);
+  resource.needed_by = body["needed_by"].interned();
+  resource.fields = {compile_fields, body, names, diags};
   return resource;
 }
 
@@ -79,7 +96,8 @@ Rule compile_rule(const Entry& source, Declarations names, Diagnostics& diags) {
     rule.resources.push_back(compile_resource(resource, names, diags));
   }
   for (const Entry& attribute : expect_entries(body["attributes"], "'attributes'", diags)) {
-    rule.attributes.push_back({attribute.name(), compile_template(attribute.value, names, diags)});
+    rule.attributes.push_back(
+        {attribute.name(), {compile_template, attribute.value, names, diags}});
   }
   for (const Value& read : expect_items(body["reads"], "'reads'", diags)) {
     rule.reads.emplace_back(compile_expression(read, names, diags), names);
@@ -87,9 +105,7 @@ Rule compile_rule(const Entry& source, Declarations names, Diagnostics& diags) {
   if (expect_kind(body["ignores"], Value::Kind::kMap, "'ignores'", diags)) {
     rule.ignores = body["ignores"];
   }
-  for (const Value& report : expect_items(body["report"], "'report'", diags)) {
-    rule.reports.push_back(compile_report(report, names, diags));
-  }
+  rule.reports = {compile_reports, body["report"], names, diags};
   return rule;
 }
 

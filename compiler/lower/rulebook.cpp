@@ -15,6 +15,7 @@ namespace mantus {
 namespace {
 
 constexpr Error<Symbol> kBadSignature{"bad-rule", "'{}' is not of the form name(a, b)"};
+constexpr Error<std::string_view, Symbol> kUndefined{"bad-rule", "the rules define no {} '{}'"};
 
 const Symbol kFor{"for"};
 const Symbol kKey{"key"};
@@ -73,6 +74,10 @@ void put(ByName<Item>& table, Symbol name, const Entry& source) {
   table.add({name, source, std::nullopt});
 }
 
+bool is_builtin_rule(const Entry& source, const Lowering& lowering) {
+  return is_builtin(lowering.files.sources().file(source.key.span()).path);
+}
+
 Declarations with_key(Declarations names) {
   names.add_variable(kKey, {});
   return names;
@@ -97,9 +102,10 @@ Rulebook::Rulebook(Lowering& lowering, std::span<const std::span<const Function>
   for (const std::span<const Function> functions : builtins) names_.add_functions(functions);
   names_.add_functions(defined_);
 
+  if (lowering.options.proves_builtin_rules) compile_all();
   // A misspelt type in a user's rule would otherwise make it miss in silence.
   for (Lazy<Rule>& rule : rules_) {
-    if (!is_builtin(lowering.files.sources().file(rule.source.key.span()).path)) compiled(rule);
+    if (!is_builtin_rule(rule.source, lowering)) compiled(rule);
   }
 }
 
@@ -135,14 +141,20 @@ void Rulebook::read_file(const std::string& path) {
   }
 }
 
+Declarations Rulebook::names_for(const Entry& source) const {
+  Declarations names = names_;
+  names.is_proven = !lowering_.options.proves_builtin_rules && is_builtin_rule(source, lowering_);
+  return names;
+}
+
 const Rule& Rulebook::compiled(Lazy<Rule>& rule) {
   if (rule.compiled) return *rule.compiled;
-  return rule.compiled.emplace(compile_rule(rule.source, names_, lowering_.diags));
+  return rule.compiled.emplace(compile_rule(rule.source, names_for(rule.source), lowering_.diags));
 }
 
 const Tree& Rulebook::compiled(Lazy<Tree>& function) {
   if (function.compiled) return *function.compiled;
-  Declarations names = names_;
+  Declarations names = names_for(function.source);
   const Signature signature = parse_signature(function.source.key.text()).value_or(Signature());
   for (const std::string_view name : signature.parameters) {
     names.add_variable(Symbol(trim(name)), {});
@@ -170,7 +182,7 @@ const ResourceRule* Rulebook::shared(Symbol name) {
   if (found == nullptr) return nullptr;
   if (found->compiled) return &*found->compiled;
   return &found->compiled.emplace(
-      compile_resource(found->source, with_key(names_), lowering_.diags));
+      compile_resource(found->source, with_key(names_for(found->source)), lowering_.diags));
 }
 
 const ParameterRule* Rulebook::parameter(Symbol name) {
@@ -181,10 +193,22 @@ const ParameterRule* Rulebook::parameter(Symbol name) {
   const Value& body = found->source.value;
   expect_keys(body, {"type", "description", "default", "pattern", "sensitive", "when"},
               "a parameter", diags);
-  const Declarations names = with_key(names_);
+  const Declarations names = with_key(names_for(found->source));
   return &found->compiled.emplace(
       ParameterRule{found->source.key.span(), compile_guard(body["when"], names, diags),
                     compile_template(without_key(body, Symbol("when")), names, diags)});
+}
+
+void Rulebook::report_no_shared(Symbol name, Span span) const {
+  lowering_.diags.report(kUndefined, span, "shared resource", name).suggest(name.text(), [&] {
+    return shared_.names();
+  });
+}
+
+void Rulebook::report_no_parameter(Symbol name, Span span) const {
+  lowering_.diags.report(kUndefined, span, "parameter", name).suggest(name.text(), [&] {
+    return parameters_.names();
+  });
 }
 
 const Tree* Rulebook::function(Symbol name) {
@@ -204,15 +228,15 @@ std::vector<Symbol> Rulebook::always_shared() const {
   return names;
 }
 
-std::vector<MappedType> Rulebook::mapped_types() const {
+std::vector<MappedType> Rulebook::mapped_types() {
   std::vector<MappedType> types;
-  for (const Lazy<Rule>& rule : rules_) {
-    if (!rule.compiled || rule.compiled->existing) continue;
+  for (Lazy<Rule>& each : rules_) {
+    const Rule& rule = compiled(each);
     // A rule may only read a node that others' resources carry, as a server does its key pair.
-    const bool only_reads = !rule.compiled->reads.empty() && !rule.compiled->when;
-    if (rule.compiled->resources.empty() && !only_reads) continue;
-    MappedType& mapped = types.emplace_back(MappedType{rule.source.value[kFor].symbol(), {}});
-    for (const ResourceRule& resource : rule.compiled->resources) {
+    const bool only_reads = !rule.reads.empty() && !rule.when;
+    if (rule.existing || (rule.resources.empty() && !only_reads)) continue;
+    MappedType& mapped = types.emplace_back(MappedType{each.source.value[kFor].symbol(), {}});
+    for (const ResourceRule& resource : rule.resources) {
       if (resource.name == "main") mapped.native = resource.type.constant.text();
     }
   }
@@ -222,8 +246,8 @@ std::vector<MappedType> Rulebook::mapped_types() const {
 void Rulebook::compile_all() {
   for (Lazy<Rule>& rule : rules_) compiled(rule);
   for (Lazy<Tree>& function : functions_) compiled(function);
-  for (const Symbol name : shared_names()) shared(name);
-  for (const Symbol name : parameter_names()) parameter(name);
+  for (const Symbol name : shared_.names()) shared(name);
+  for (const Symbol name : parameters_.names()) parameter(name);
 }
 
 }  // namespace mantus

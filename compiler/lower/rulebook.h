@@ -5,6 +5,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "compiler/lower/deferred.h"
 #include "compiler/lower/tree.h"
 #include "compiler/model/by_name.h"
 
@@ -14,6 +15,11 @@ struct Lowering;
 struct MappedType;
 
 struct ResourceRule {
+  struct Fields {
+    Tree properties;
+    Tree depends_on;
+    Tree options;
+  };
   Symbol name;  ///< The role.
   Span span;
   Loop each;
@@ -21,23 +27,25 @@ struct ResourceRule {
   Tree key;
   Tree type;
   Tree value;
-  Tree properties;
-  Tree depends_on;
-  Tree options;
+  Value needed_by;
+  Deferred<Fields> fields;
 };
 
 struct ReportRule {
-  bool is_error = true;
+  struct Wording {
+    bool is_error = true;
+    Formula message;
+    Formula help;
+    Formula at;
+  };
   Loop each;
   Formula when;
-  Formula message;
-  Formula help;
-  Formula at;
+  Deferred<Wording> wording;
 };
 
 struct AttributeRule {
   Symbol name;  ///< `address`, or `endpoint.ip_address`.
-  Tree value;
+  Deferred<Tree> value;
 };
 
 struct Rule {
@@ -50,7 +58,7 @@ struct Rule {
   std::vector<AttributeRule> attributes;
   std::vector<Formula> reads;
   Value ignores;
-  std::vector<ReportRule> reports;
+  Deferred<std::vector<ReportRule>> reports;
 };
 
 struct ParameterRule {
@@ -74,16 +82,12 @@ class Rulebook {
   const Tree* function(Symbol name);
   const Tree& body_of(const Function& defined);
 
-  std::vector<Symbol> shared_names() const { return shared_.names(); }
-  std::vector<Symbol> parameter_names() const { return parameters_.names(); }
+  void report_no_shared(Symbol name, Span span) const;
+  void report_no_parameter(Symbol name, Span span) const;
   /// The shared resources that are made without being asked for.
   std::vector<Symbol> always_shared() const;
-  /// Of the rules that are compiled.
-  std::vector<MappedType> mapped_types() const;
+  std::vector<MappedType> mapped_types();
   const Value& settings() const { return settings_; }
-
-  /// Compiles what has not been, to report its faults.
-  void compile_all();
 
  private:
   template <typename Compiled>
@@ -94,6 +98,8 @@ class Rulebook {
   };
 
   void read_file(const std::string& path);
+  Declarations names_for(const Entry& source) const;
+  void compile_all();
   const Rule& compiled(Lazy<Rule>& rule);
   const Tree& compiled(Lazy<Tree>& function);
 

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "compiler/model/calls.h"
+#include "compiler/model/fetch_ahead.h"
 #include "compiler/model/fold.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/digraph.h"
@@ -163,6 +164,7 @@ void finish_stack(Stack& stack, Diagnostics& diags) {
     parts[part] = std::make_unique<Survey>(graph);
     const auto first = static_cast<std::uint32_t>(part) * kResourcesInPart;
     for (std::uint32_t i = first; i < std::min(first + kResourcesInPart, graph.node_slots()); ++i) {
+      fetch_ahead(graph, NodeId{i});
       if (const Node& resource = graph[NodeId{i}]; !resource.removed) parts[part]->scan(resource);
     }
   });

@@ -39,7 +39,7 @@ Tree constant_tree(const Value& value) {
 Tree formula_tree(Expression expression, const Declarations& names) {
   Tree tree;
   tree.kind = Tree::Kind::kFormula;
-  tree.formula = Formula(std::move(expression), names);
+  tree.formula = Formula(expression, names);
   return tree;
 }
 
@@ -102,7 +102,7 @@ Tree compile_map(const Value& map, const Declarations& outer, Diagnostics& diags
 
 }  // namespace
 
-Formula::Formula(Expression compiled, const Declarations& names) : expression(std::move(compiled)) {
+Formula::Formula(Expression compiled, const Declarations& names) : expression(compiled) {
   if (!expression) return;
   Footprint footprint;
   expression.add_footprint_to(footprint);
@@ -154,10 +154,12 @@ Frame::Frame(Evaluators& evaluators, const Value& subject, std::span<const Tree>
   evaluators.variables_.emplace_back(subject);
 }
 
-std::optional<Value>& Frame::variable(Slot slot) {
-  const std::size_t place = base_ + slot.index - kSubjectSlot.index;
-  if (place >= evaluators_.variables_.size()) evaluators_.variables_.resize(place + 1);
-  return evaluators_.variables_[place];
+std::size_t Frame::place_of(Slot slot) const { return base_ + slot.index - kSubjectSlot.index; }
+
+inline std::optional<Value>& Frame::variable(Slot slot) {
+  std::vector<std::optional<Value>>& variables = evaluators_.variables_;
+  while (place_of(slot) >= variables.size()) variables.emplace_back();
+  return variables[place_of(slot)];
 }
 
 void Frame::set(Slot slot, const Value& value) { variable(slot) = value; }
@@ -182,7 +184,7 @@ Value Frame::run(const Formula& formula, Work work) {
   }
   Evaluator& evaluator = *pool.by_depth_[pool.depth_];
   for (const Slot slot : formula.reads) {
-    evaluator.bind(slot, variable(slot).value_or(Value()));
+    evaluator.bind(slot, pool.variables_[place_of(slot)].value_or(Value()));
   }
   ++pool.depth_;
   Value result = work(evaluator);

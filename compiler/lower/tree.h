@@ -106,6 +106,7 @@ class Frame {
   void push_entries(const Tree& tree);
   void push_items(const Tree& tree);
   Value take_items(std::size_t start, bool as_call);
+  std::size_t place_of(Slot slot) const;
   std::optional<Value>& variable(Slot slot);
 
   Evaluators& evaluators_;

@@ -25,6 +25,7 @@ std::string table_of_types(Files& files, Diagnostics& diags) {
   Loader loader(files, {});
   LowerOptions options;
   options.types = &loader.common_types(diags);
+  options.proves_builtin_rules = true;
   std::string head = "| Type |";
   std::string rule = "| --- |";
   std::map<Symbol, std::map<std::size_t, std::string>> rows;
