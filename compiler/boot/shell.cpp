@@ -77,11 +77,7 @@ ShellText& ShellText::operator<<(const Value& code) {
   if (code.is_call(calls::kConcat)) {
     for (const Value& part : code.arguments()) *this << part;
   } else if (code.is_call()) {
-    // The long opening of a script is the same on most servers, and interned it is held once.
-    const bool is_opening = parts_.empty() && tail_.starts_with("#!");
-    if (!tail_.empty()) {
-      parts_.push_back(is_opening ? Value::string(Symbol(tail_)) : Value::string(tail_));
-    }
+    if (!tail_.empty()) parts_.push_back(tail());
     parts_.push_back(code);
     tail_.clear();
   } else {
@@ -97,11 +93,17 @@ ShellText& ShellText::operator<<(const ShellText& code) {
   return *this << code.tail_;
 }
 
+// A script, or its long opening, is the same on many servers, and interned it is held once.
+Value ShellText::tail() const {
+  const bool is_opening = parts_.empty() && tail_.starts_with("#!");
+  return is_opening ? Value::string(Symbol(tail_)) : Value::string(tail_);
+}
+
 Value ShellText::value() const {
   if (failed_) return Value::invalid();
-  if (parts_.empty()) return Value::string(tail_);
+  if (parts_.empty()) return tail();
   std::vector<Value> all = parts_;
-  if (!tail_.empty()) all.push_back(Value::string(tail_));
+  if (!tail_.empty()) all.push_back(tail());
   return Value::call(calls::kConcat, all);
 }
 

@@ -30,6 +30,8 @@ class ShellText {
   Value value() const;
 
  private:
+  Value tail() const;
+
   std::vector<Value> parts_;
   std::string tail_;
   bool failed_ = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+#include <tuple>
 
 #include "compiler/imply/infrastructure.h"
 #include "compiler/model/fold.h"
@@ -30,6 +30,13 @@ const Symbol kIpAddress{"ip_address"};
 constexpr int kIpv6 = 6;
 // A /31 or a /32 has no network address and no broadcast address.
 constexpr unsigned kPointToPoint = 31;
+
+/// Where a network meets a router or a server.
+struct Leg {
+  NodeId joint;
+  Cidr range;
+  Symbol network;
+};
 
 class AddressChecker {
  public:
@@ -126,28 +133,31 @@ class AddressChecker {
   }
 
   void check_overlaps() {
-    std::map<Symbol, std::vector<std::pair<Cidr, Symbol>>> joined;
+    std::vector<Leg> legs;
     const auto join = [&](Symbol type, Symbol to_network, Symbol to_joint) {
       for (const Node* leg : topology_.nodes_of(type)) {
         const auto range = ranges_.find(topology_.required_by(leg->id(), to_network));
         const Node* joint = topology_.required_by(leg->id(), to_joint);
         if (joint != nullptr && range != ranges_.end())
-          joined[joint->name].emplace_back(range->second, range->first->name);
+          legs.push_back({joint->id(), range->second, range->first->name});
       }
     };
     join(types::kRouterInterface, labels::kRoutable, labels::kRouter);
     join(types::kPort, labels::kLink, labels::kBinding);
-    std::set<std::pair<Symbol, Symbol>> reported;
-    for (auto& [joint, ranges] : joined) {
-      // Ranges nest or lie apart, so in this order each overlaps the last outermost one, or none.
-      std::ranges::sort(ranges);
-      const auto* outer = &ranges.front();
-      for (const auto& each : ranges) {
-        if (!outer->first.contains(each.first)) outer = &each;
-        if (outer->second != each.second && reported.emplace(outer->second, each.second).second)
-          report_overlap(outer->second, each.second, joint);
-      }
+    // Ranges nest or lie apart, so in this order each overlaps the last outermost one, or none.
+    std::ranges::sort(legs, {},
+                      [](const Leg& leg) { return std::tie(leg.joint, leg.range, leg.network); });
+    std::map<std::pair<Symbol, Symbol>, Symbol> first_joints;
+    const Leg* outer = legs.data();
+    for (const Leg& leg : legs) {
+      if (outer->joint != leg.joint || !outer->range.contains(leg.range)) outer = &leg;
+      if (outer->network == leg.network) continue;
+      const Symbol joint = topology_[leg.joint].name;
+      Symbol& first = first_joints.try_emplace({outer->network, leg.network}, joint).first->second;
+      first = std::min(first, joint);
     }
+    for (const auto& [networks, joint] : first_joints)
+      report_overlap(networks.first, networks.second, joint);
   }
 
   void report_overlap(Symbol outer, Symbol inner, Symbol joint) {

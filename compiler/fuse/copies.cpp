@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "compiler/fuse/values.h"
+#include "compiler/model/fetch_ahead.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/vocabulary.h"
 #include "compiler/support/diagnostics.h"
@@ -242,11 +243,12 @@ void extend_memberships(Topology& topology, std::vector<Copy>& copies) {
 }
 
 bool asks_for_count(const Node& node) {
-  if (node.removed || node.substitute || node.type == nullptr) return false;
-  if (std::ranges::any_of(node.properties, is_scalable)) return node.type->is(types::kCompute);
-  return node.type->identity != types::kCompute && node.type->is(types::kCompute) &&
-         std::max(node.get(kScalable, kMinInstances).as_integer(),
-                  node.get(kScalable, kDefaultInstances).as_integer()) > 1;
+  if (node.removed || node.substitute || node.type == nullptr || !node.type->is(types::kCompute))
+    return false;
+  return std::ranges::any_of(node.properties, is_scalable) ||
+         (node.type->identity != types::kCompute &&
+          std::max(node.get(kScalable, kMinInstances).as_integer(),
+                   node.get(kScalable, kDefaultInstances).as_integer()) > 1);
 }
 
 // The action that wrote the count of a server that was there before it, or null.
@@ -288,6 +290,7 @@ bool make_copies(Topology& topology, std::uint32_t first_node, bool must_decide,
                  Diagnostics& diags) {
   std::vector<NodeId> servers;
   for (std::uint32_t index = first_node; index < topology.node_slots(); ++index) {
+    fetch_ahead(topology, NodeId{index});
     if (asks_for_count(topology[NodeId{index}])) servers.push_back({index});
   }
   if (servers.empty()) return false;

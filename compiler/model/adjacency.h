@@ -33,7 +33,7 @@ class Adjacency {
 
     const Adjacency* index_;
     const Store<Edge>* edges_;
-    Symbol label_;
+    std::uint32_t label_;
     std::uint32_t next_chain_;
     std::uint32_t edge_ = kNone;
   };
@@ -41,8 +41,8 @@ class Adjacency {
  private:
   static constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
   struct Chain {
-    Symbol requirement;
-    Symbol capability;
+    std::uint32_t requirement;  // These two are serial numbers, which take half the room of names.
+    std::uint32_t capability;
     std::uint32_t first_edge;
     std::uint32_t last_edge;
     std::uint32_t next_chain;
@@ -50,14 +50,14 @@ class Adjacency {
 
   std::vector<std::uint32_t> first_chain_;  // By node.
   std::vector<std::uint32_t> next_edge_;    // By edge.
-  std::vector<Chain> chains_;
+  Store<Chain> chains_;
 };
 
 inline Adjacency::Range::Range(const Adjacency& index, const Store<Edge>& edges, NodeId node,
                                Symbol label)
     : index_(&index),
       edges_(&edges),
-      label_(label),
+      label_(label.serial()),
       next_chain_(node.index < index.first_chain_.size() ? index.first_chain_[node.index] : kNone) {
   settle();
 }
@@ -72,9 +72,9 @@ inline void Adjacency::Range::settle() {
   while (true) {
     while (edge_ != kNone && (**this).removed) edge_ = index_->next_edge_[edge_];
     if (edge_ != kNone || next_chain_ == kNone) return;
-    const Chain& chain = index_->chains_[next_chain_];
+    const Chain& chain = index_->chains_[{next_chain_}];
     next_chain_ = chain.next_chain;
-    if (label_.empty() || label_ == chain.requirement || label_ == chain.capability) {
+    if (label_ == 0 || label_ == chain.requirement || label_ == chain.capability) {
       edge_ = chain.first_edge;
     }
   }

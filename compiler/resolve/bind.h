@@ -7,6 +7,7 @@
 
 #include <type_traits>
 
+#include "compiler/model/fetch_ahead.h"
 #include "compiler/model/topology.h"
 #include "compiler/support/diagnostics.h"
 
@@ -54,9 +55,11 @@ void for_each_symbolic(SomeEntity& entity, const Visit& visit) {
 template <typename SomeTopology, typename Visit>
 void for_each_entity(SomeTopology& topology, const Visit& visit) {
   for (std::uint32_t i = 0; i < topology.node_slots(); ++i) {
+    fetch_ahead(topology, NodeId{i});
     if (auto& node = topology[NodeId{i}]; !node.removed) visit(node);
   }
   for (std::uint32_t i = 0; i < topology.edge_slots(); ++i) {
+    fetch_ahead(topology, EdgeId{i});
     if (auto& edge = topology[EdgeId{i}]; !edge.removed) visit(edge);
   }
   for (auto& group : topology.groups) visit(group);

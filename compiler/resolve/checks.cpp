@@ -223,8 +223,10 @@ bool orders_its_ends(const Edge& edge) {
 
 void check_cycles(const Topology& topology, Diagnostics& diags) {
   Digraph graph{topology.node_slots()};
-  for (const Edge* edge : topology.edges()) {
-    if (orders_its_ends(*edge)) graph.arcs.push_back({edge->from.index, edge->to.index});
+  for (std::uint32_t index = 0; index < topology.edge_slots(); ++index) {
+    const Edge& edge = topology[EdgeId{index}];
+    if (!edge.removed && orders_its_ends(edge))
+      graph.arcs.push_back({edge.from.index, edge.to.index});
   }
   for (const std::vector<std::uint32_t>& cycle : order_by_need(graph).cycles) {
     std::vector<Symbol> names;
@@ -254,8 +256,15 @@ std::uint32_t count_edges(const Topology::Edges& edges, Symbol name, bool as_req
 }
 
 void check_graph(Topology& topology, const CheckOptions& options, Diagnostics& diags) {
-  for_each_entity(topology, [&](Entity& entity) { bind_entity(entity, topology, diags); });
-  mark_secret_flows(topology, diags);
+  std::vector<const Entity*> readers;
+  for_each_entity(topology, [&](Entity& entity) {
+    bool reads = false;
+    for_each_symbolic(entity, [&](const Value& /*value*/) { reads = true; });
+    if (!reads) return;
+    bind_entity(entity, topology, diags);
+    readers.push_back(&entity);
+  });
+  mark_secret_flows(readers, topology, diags);
   Checker checker(topology, options, diags);
   for_each_entity(std::as_const(topology), [&](const Entity& entity) { checker.check(entity); });
   for (const Output& output : topology.outputs) checker.check_names(output.value);

@@ -116,9 +116,10 @@ void mark_secret(const Value& secret, Topology& topology, Diagnostics& diags) {
   FlowFinder(topology, diags).mark(secret);
 }
 
-void mark_secret_flows(Topology& topology, Diagnostics& diags) {
+void mark_secret_flows(std::span<const Entity* const> readers, Topology& topology,
+                       Diagnostics& diags) {
   FlowFinder finder(topology, diags);
-  for_each_entity(std::as_const(topology), [&](const Entity& entity) { finder.search(entity); });
+  for (const Entity* reader : readers) finder.search(*reader);
 }
 
 }  // namespace mantus::tosca

@@ -15,7 +15,9 @@ void make_sensitive(Input& input, const Topology& topology, Diagnostics& diags);
 /// Makes each input sensitive that `secret` reads, and keeps its text out of excerpts.
 void mark_secret(const Value& secret, Topology& topology, Diagnostics& diags);
 
-/// Makes each input sensitive that flows into a credential or into something named like a secret.
-void mark_secret_flows(Topology& topology, Diagnostics& diags);
+/// Makes each input sensitive that flows into a credential of `readers`, or into something of
+/// theirs that is named like a secret.
+void mark_secret_flows(std::span<const Entity* const> readers, Topology& topology,
+                       Diagnostics& diags);
 
 }  // namespace mantus::tosca
