@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "backends/in_parallel.h"
 #include "compiler/lower/names.h"
+#include "compiler/model/fetch_ahead.h"
 #include "compiler/model/name_order.h"
+#include "compiler/support/arena.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/text.h"
 #include "compiler/yaml/print.h"
@@ -11,8 +14,8 @@
 namespace mantus {
 namespace {
 
-constexpr Error<Symbol, Symbol, Symbol> kCollision{"name-collision",
-                                                   "'{}' and '{}' would both have the id '{}'"};
+constexpr Error<Symbol, Symbol, std::string_view> kCollision{
+    "name-collision", "'{}' and '{}' would both have the id '{}'"};
 
 bool is_alphanumeric(char c) { return is_letter(c) || is_digit(c); }
 
@@ -37,18 +40,16 @@ std::vector<const Output*> outputs_of(const Stack& stack) {
   return outputs;
 }
 
-Symbol IdSpace::claim(std::string_view id, Symbol name, const Origin& origin) {
-  const Symbol interned(id);
-  Owner& owner = owners_[interned];
-  if (owner.name.empty()) {
-    owner = {name, origin.span};
-  } else if (reported_.emplace(owner.span, origin.span).second) {
-    // Two nodes' resources tend to collide in pairs, and one report tells all.
-    diags_.report(kCollision, origin.span, owner.name, name, interned)
+std::string_view IdSpace::claim(std::string_view id, Symbol name, const Origin& origin) {
+  const auto [place, is_new] = owners_.try_emplace(arena_text(id), Owner{name, origin.span});
+  const Owner& owner = place->second;
+  // Two nodes' resources tend to collide in pairs, and one report tells all.
+  if (!is_new && reported_.emplace(owner.span, origin.span).second) {
+    diags_.report(kCollision, origin.span, owner.name, name, id)
         .note(owner.span, fmt::format("'{}' comes from here", owner.name))
         .help("rename one, or give a node another id with the metadata key 'mantus.id'");
   }
-  return interned;
+  return place->first;
 }
 
 std::string snake_id(Symbol name) {
@@ -97,6 +98,18 @@ void append_source_comment(std::string& out, const Node& resource, const Node* p
     text += ", implied";
   }
   append_comment(out, text, indent);
+}
+
+void append_resources(std::string& out, std::span<const Node* const> resources, std::size_t indent,
+                      const std::function<void(std::string&, const Node&)>& print) {
+  Diagnostics none;
+  append_in_parallel(
+      out, resources.size(), none, [&](std::string& text, std::size_t i, Diagnostics&) {
+        fetch_ahead(resources, i);
+        if (i != 0) text += '\n';
+        append_source_comment(text, *resources[i], i != 0 ? resources[i - 1] : nullptr, indent);
+        print(text, *resources[i]);
+      });
 }
 
 Value fields_of(const Node& resource, Symbol capability) {

@@ -1,8 +1,11 @@
 // What the emitters of stacks share: order, ids, and comments.
 #pragma once
 
+#include <functional>
+#include <memory_resource>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "compiler/boot/shell.h"
@@ -20,9 +23,10 @@ class IdSpace {
  public:
   explicit IdSpace(Diagnostics& diags) : diags_(diags) {}
 
-  /// Gives the id back, interned.
-  Symbol claim(std::string_view id, Symbol name, const Origin& origin);
-  bool has(std::string_view id) const { return !owners_.get(Symbol(id)).name.empty(); }
+  void reserve(std::size_t count) { owners_.reserve(count); }
+  /// Gives the id back, as text in the arena.
+  std::string_view claim(std::string_view id, Symbol name, const Origin& origin);
+  bool has(std::string_view id) const { return owners_.contains(id); }
 
  private:
   struct Owner {
@@ -32,7 +36,8 @@ class IdSpace {
 
   Diagnostics& diags_;
   std::set<std::pair<Span, Span>> reported_;
-  SymbolTable<Owner> owners_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<std::string_view, Owner> owners_{&memory_};
 };
 
 /// `web.port` as `web_port`: letters, digits, `_` and `-`, starting with a letter or `_`.
@@ -42,6 +47,11 @@ std::string camel_id(Symbol name);
 
 /// The first line of every file.
 void append_banner(std::string& out);
+
+/// Appends what `print` does for each resource, on all cores, with blank lines between them. A
+/// comment names the node that the resources below it came from.
+void append_resources(std::string& out, std::span<const Node* const> resources, std::size_t indent,
+                      const std::function<void(std::string&, const Node&)>& print);
 
 /// Names the node that `resource` came from, unless `previous`, which may be null, did too.
 void append_source_comment(std::string& out, const Node& resource, const Node* previous,

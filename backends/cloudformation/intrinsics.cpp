@@ -65,10 +65,12 @@ void report_structured(Symbol input, Span span, Diagnostics& diags) {
 }
 
 Intrinsics::Intrinsics(const Topology& graph, Diagnostics& diags)
-    : graph_(graph), diags_(diags), resources_(diags) {
+    : diags_(diags), resources_(diags) {
+  resources_.reserve(graph.node_slots());
   for (const Node* resource : graph.nodes()) {
     const Symbol name = resource->name;
-    ids_[name] = resources_.claim(camel_id(name), name, resource->origin);
+    named_[name] = {resources_.claim(camel_id(name), name, resource->origin),
+                    resource->type->name == kCondition};
   }
 }
 
@@ -81,9 +83,9 @@ Value Intrinsics::operator()(const Value& value) const {
   if (!value.is_symbolic()) return value;
   if (native::names_resource(value)) {
     const Symbol name = native::named_by(value);
-    const Value id = Value::string(resource_id(name));
+    const Value id = resource_id(name);
     if (value.is_call(native::kAttr)) return attribute_of(id, value);
-    return graph_.find_node(name)->type->name == kCondition ? id : Value::call(kRef, {id});
+    return named_.get(name).is_condition ? id : Value::call(kRef, {id});
   }
   const Value inner = map_children(value, [this](const Value& part) { return (*this)(part); });
   if (!value.is_call()) return inner;

@@ -23,15 +23,21 @@ class Intrinsics {
   Value operator()(const Value& value) const;
   void report_faults() const;
 
-  Symbol resource_id(Symbol name) const { return ids_.get(name); }
+  Value resource_id(Symbol name) const {
+    return Value::scalar(Value::Kind::kString, named_.get(name).id);
+  }
   /// Parameters and resources share one space of ids.
   std::string parameter_id(Symbol name) const;
 
  private:
-  const Topology& graph_;
+  struct Named {
+    std::string_view id;
+    bool is_condition = false;
+  };
+
   Diagnostics& diags_;
   IdSpace resources_;
-  SymbolTable<Symbol> ids_;
+  SymbolTable<Named> named_;
   mutable std::mutex mutex_;
   mutable std::set<std::pair<Span, Symbol>> paths_into_inputs_;
 };

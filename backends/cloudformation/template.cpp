@@ -6,7 +6,6 @@
 
 #include "backends/cloudformation/intrinsics.h"
 #include "backends/cloudformation/output_text.h"
-#include "backends/in_parallel.h"
 #include "backends/parameters.h"
 #include "compiler/model/calls.h"
 #include "compiler/support/diagnostics.h"
@@ -45,7 +44,7 @@ Value unspoken_needs(const Node& resource, const Value& needs, const Intrinsics&
     std::erase_if(
         left, [&](const Value& need) { return native::named_by(need) == native::named_by(call); });
   });
-  for (Value& need : left) need = Value::string(intrinsics.resource_id(native::named_by(need)));
+  for (Value& need : left) need = intrinsics.resource_id(native::named_by(need));
   return left.empty() ? Value() : Value::list(left);
 }
 
@@ -176,12 +175,9 @@ class Printer {
     std::erase_if(printed, [](const Node* each) {
       return each->type->name == kCondition || each->type->name == kRule;
     });
-    append_in_parallel(
-        out_, printed.size(), diags_, [&](std::string& text, std::size_t i, Diagnostics&) {
-          if (i != 0) text += '\n';
-          append_source_comment(text, *printed[i], i != 0 ? printed[i - 1] : nullptr, 2);
-          append_resource(text, *printed[i]);
-        });
+    append_resources(out_, printed, 2, [this](std::string& text, const Node& resource) {
+      append_resource(text, resource);
+    });
   }
 
   void append_resource(std::string& text, const Node& resource) const {

@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include "backends/in_parallel.h"
 #include "backends/parameters.h"
 #include "backends/printing.h"
 #include "compiler/model/calls.h"
@@ -166,12 +165,9 @@ class Printer {
       const Symbol id = resource_id(resource->name);
       if (id != resource->name) claim_changed_id(id, *resource);
     }
-    append_in_parallel(
-        out_, resources.size(), diags_, [&](std::string& text, std::size_t i, Diagnostics&) {
-          if (i != 0) text += '\n';
-          append_source_comment(text, *resources[i], i != 0 ? resources[i - 1] : nullptr, 2);
-          append_resource(text, *resources[i]);
-        });
+    append_resources(out_, resources, 2, [this](std::string& text, const Node& resource) {
+      append_resource(text, resource);
+    });
     check_limit("resources", "resources", resources.size());
   }
 

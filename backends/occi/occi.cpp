@@ -8,6 +8,7 @@
 #include "backends/parameters.h"
 #include "compiler/embed/library.h"
 #include "compiler/model/calls.h"
+#include "compiler/model/fetch_ahead.h"
 #include "compiler/plan/plan.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
@@ -202,17 +203,18 @@ class Rendering {
     const std::size_t start = text.size();
     text.append(before_item(&step == steps_.data()));
     text.append(R"({"wave":)").append(std::to_string(step.wave));
-    text.append(R"(,"name":)").append(print_json(Value::string(resource.name)));
+    append_json(text.append(R"(,"name":)"), Value::string(resource.name));
     text.append(resource.type->name == kAction ? R"(,"method":"POST")" : R"(,"method":"PUT")");
-    text.append(R"(,"path":)").append(print_json(path_of(resource))).append(R"(,"body":)");
+    append_json(text.append(R"(,"path":)"), path_of(resource));
+    text.append(R"(,"body":)");
     const std::size_t body_start = text.size() - start;
-    text += print_json(Value::map(parts.members));
+    append_json(text, Value::map(parts.members));
     const std::size_t body_end = text.size() - start;
     if (!parts.late_attributes.empty()) {
-      text.append(R"(,"late_attributes":)").append(print_json(Value::map(parts.late_attributes)));
+      append_json(text.append(R"(,"late_attributes":)"), Value::map(parts.late_attributes));
     }
     if (!parts.late_mixins.empty()) {
-      text.append(R"(,"late_mixins":)").append(print_json(Value::list(parts.late_mixins)));
+      append_json(text.append(R"(,"late_mixins":)"), Value::list(parts.late_mixins));
     }
     text += '}';
     return {resource.get(kSource).is_set(), resource.type->name == kAction, body_start, body_end,
@@ -230,10 +232,12 @@ class Rendering {
         print_json(Value::list(inputs)));
     first_request_ = out.size();
     printed_.resize(steps_.size());
-    append_in_parallel(out, steps_.size(), diags_,
-                       [this](std::string& text, std::size_t i, Diagnostics& diags) {
-                         printed_[i] = append_request(text, steps_[i], diags);
-                       });
+    append_in_parallel(
+        out, steps_.size(), diags_, [this](std::string& text, std::size_t i, Diagnostics& diags) {
+          fetch_ahead([this](std::size_t step) -> const Node& { return *steps_[step].node; },
+                      steps_.size(), i);
+          printed_[i] = append_request(text, steps_[i], diags);
+        });
     std::vector<Entry> outputs;
     for (const Output* output : outputs_of(stack_)) {
       if (!output->value.is_present()) continue;

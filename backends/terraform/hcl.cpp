@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/container/small_vector.hpp>
 
 #include "compiler/lower/stack.h"
 #include "compiler/model/calls.h"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::size_t kIndent = 2;
 constexpr std::size_t kMostItemsOnALine = 3;
+constexpr std::size_t kUsualFields = 24;
 
 constexpr std::array<bool, 256> kNameCharacters = [] {
   std::array<bool, 256> table{};
@@ -38,10 +40,11 @@ bool is_block(const Entry& field) {
   const std::string_view name = field.key.text();
   if (name.ends_with('=')) return false;
   if (is_repeated) return true;
-  constexpr std::array kMapEndings{"tags",      "labels",       "annotations",
-                                   "variables", "app_settings", "value_specs"};
-  return name != "metadata" &&
-         std::ranges::none_of(kMapEndings, [&](const char* end) { return name.ends_with(end); });
+  constexpr std::array<std::string_view, 6> kMapEndings{"tags",      "labels",       "annotations",
+                                                        "variables", "app_settings", "value_specs"};
+  return name != "metadata" && std::ranges::none_of(kMapEndings, [&](std::string_view end) {
+           return name.ends_with(end);
+         });
 }
 
 std::span<const Value> parts_of(const Value& text) {
@@ -75,20 +78,58 @@ bool takes_lines(const Value& value, bool may_be_heredoc) {
                                : std::ranges::any_of(arguments, spreads);
 }
 
+enum class Shape : std::uint8_t { kShort, kLong, kBlock, kLast };
+
+struct Field {
+  std::string_view name;
+  const Value* value;
+  Shape shape;
+  bool is_bare;
+  std::size_t width = 0;  ///< Of the printed name.
+};
+
+bool is_bare_key(std::string_view name) { return is_identifier(name) && name != "for"; }
+
+Field field_of(const Entry& entry, bool has_blocks) {
+  std::string_view name = entry.key.text();
+  if (has_blocks && name.ends_with('=')) name = trim(name.substr(0, name.size() - 1));
+  const Shape shape = has_blocks && entry.name() == native::kDependsOn ? Shape::kLast
+                      : has_blocks && is_block(entry)                  ? Shape::kBlock
+                      : takes_lines(entry.value, true)                 ? Shape::kLong
+                                                                       : Shape::kShort;
+  return {name, &entry.value, shape, is_bare_key(name)};
+}
+
+bool is_sigil(char c) { return c == '$' || c == '%'; }
+
+/// How much of the start of a heredoc's `text` needs no escape.
+std::size_t plain_in_heredoc(std::string_view text) {
+  std::size_t end = text.find('{');
+  while (end != std::string_view::npos && (end == 0 || !is_sigil(text[end - 1])))
+    end = text.find('{', end + 1);
+  end = std::min(end, text.size());
+  while (end != 0 && is_sigil(text[end - 1])) --end;
+  return end;
+}
+
+std::size_t plain_in_quotes(std::string_view text) {
+  const auto is_special = [](char c) {
+    return is_sigil(c) || static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\';
+  };
+  return static_cast<std::size_t>(std::ranges::find_if(text, is_special) - text.begin());
+}
+
 /// `${` and `%{` are escaped by doubling. A `$` or `%` right before either, or before a real
 /// interpolation, would join the escape, so it is itself interpolated.
 void append_literal(std::string& out, std::string_view text, bool quoted, bool ends_at_hole) {
-  const auto is_special = [quoted](char c) {
-    return c == '$' || c == '%' ||
-           (quoted && (static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\'));
-  };
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const std::size_t plain = i;
-    while (i < text.size() && !is_special(text[i])) ++i;
-    out += text.substr(plain, i - plain);
+    const std::string_view rest = text.substr(i);
+    const std::size_t plain = quoted ? plain_in_quotes(rest) : plain_in_heredoc(rest);
+    out += rest.substr(0, plain);
+    i += plain;
     if (i == text.size()) return;
     const char c = text[i];
-    if (c == '$' || c == '%') {
+    if (is_sigil(c)) {
       const std::size_t end = text.find_first_not_of(c, i);
       const bool opens = end != std::string_view::npos && text[end] == '{';
       if (opens && end == i + 1) {
@@ -124,39 +165,29 @@ void HclPrinter::expression(const Value& value) { this->value(value, 0, Room::kO
 /// One-line arguments come first, with their `=` aligned. Each longer one, and then each block,
 /// stands apart, which keeps it out of any alignment.
 void HclPrinter::body(std::span<const Entry> fields, std::size_t indent, bool has_blocks) {
-  enum Shape : std::uint8_t { kShort, kLong, kBlock, kLast };
-  const auto shape_of = [&](const Entry& field) {
-    if (has_blocks && field.name() == native::kDependsOn) return kLast;
-    if (has_blocks && is_block(field)) return kBlock;
-    return takes_lines(field.value, true) ? kLong : kShort;
-  };
-  const auto name_of = [&](const Entry& field) {
-    const std::string_view name = field.key.text();
-    return has_blocks && name.ends_with('=') ? trim(name.substr(0, name.size() - 1)) : name;
-  };
   const std::size_t start = out_.size();
+  boost::container::small_vector<Field, kUsualFields> all;
   std::size_t width = 0;
-  std::vector<Shape> shapes;
-  shapes.reserve(fields.size());
-  for (const Entry& field : fields) {
-    if (shapes.emplace_back(shape_of(field)) != kShort) continue;
-    width = std::max(width, key(name_of(field)));
-    out_.resize(start);
+  for (const Entry& entry : fields) {
+    Field& field = all.emplace_back(field_of(entry, has_blocks));
+    if (field.shape != Shape::kShort) continue;
+    field.width = field.is_bare ? field.name.size() : quoted_key(field.name);
+    width = std::max(width, field.width);
+    if (!field.is_bare) out_.resize(start);
   }
-  for (const Shape shape : {kShort, kLong, kBlock, kLast}) {
-    for (std::size_t i = 0; i < fields.size(); ++i) {
-      if (shapes[i] != shape) continue;
-      const Value& content = fields[i].value;
-      const bool repeats = shape == kBlock && content.is_list();
-      for (const Value& each : repeats ? content.items() : std::span(&content, 1)) {
-        if (shape != kShort && out_.size() != start) out_ += '\n';
-        if (shape == kBlock) {
-          block(name_of(fields[i]), each.entries(), indent);
+  for (const Shape shape : {Shape::kShort, Shape::kLong, Shape::kBlock, Shape::kLast}) {
+    for (const Field& field : all) {
+      if (field.shape != shape) continue;
+      const bool repeats = shape == Shape::kBlock && field.value->is_list();
+      for (const Value& each : repeats ? field.value->items() : std::span(field.value, 1)) {
+        if (shape != Shape::kShort && out_.size() != start) out_ += '\n';
+        if (shape == Shape::kBlock) {
+          block(field.name, each.entries(), indent);
           continue;
         }
         out_.append(indent, ' ');
-        const std::size_t length = key(name_of(fields[i]));
-        out_.append(shape == kShort ? width - length : 0, ' ').append(" = ");
+        key(field.name, field.is_bare);
+        out_.append(shape == Shape::kShort ? width - field.width : 0, ' ').append(" = ");
         value(each, indent, Room::kHeredoc);
         out_ += '\n';
       }
@@ -164,11 +195,15 @@ void HclPrinter::body(std::span<const Entry> fields, std::size_t indent, bool ha
   }
 }
 
-std::size_t HclPrinter::key(std::string_view name) {
-  if (is_identifier(name) && name != "for") {
+void HclPrinter::key(std::string_view name, bool is_bare) {
+  if (is_bare) {
     out_ += name;
-    return name.size();
+  } else {
+    quoted_key(name);
   }
+}
+
+std::size_t HclPrinter::quoted_key(std::string_view name) {
   const std::size_t start = out_.size();
   const Value literal = Value::scalar(Value::Kind::kString, name);
   text({&literal, 1}, Room::kOneLine);
@@ -255,7 +290,7 @@ void HclPrinter::object(const Value& map, std::size_t indent, Room room) {
   } else {
     for (const Entry& entry : map.entries()) {
       out_ += &entry == map.entries().data() ? "{ " : ", ";
-      key(entry.key.text());
+      key(entry.key.text(), is_bare_key(entry.key.text()));
       out_ += " = ";
       expression(entry.value);
     }
@@ -265,13 +300,23 @@ void HclPrinter::object(const Value& map, std::size_t indent, Room room) {
 
 void HclPrinter::text(std::span<const Value> parts, Room room) {
   if (parts.size() == 1 && parts[0].is_call()) return expression(parts[0]);
-  const bool quoted = room != Room::kHeredoc || !suits_heredoc(parts);
-  std::string marker = quoted ? "\"" : "EOT";
+  if (room != Room::kHeredoc || !suits_heredoc(parts)) {
+    out_ += '"';
+    pieces(parts, true);
+    out_ += '"';
+    return;
+  }
+  std::string marker = "EOT";
   const auto holds_marker = [&](const Value& part) {
     return part.text().find(marker) != std::string_view::npos;
   };
-  while (!quoted && std::ranges::any_of(parts, holds_marker)) marker += '_';
-  out_ += quoted ? marker : fmt::format("<<{}\n", marker);
+  while (std::ranges::any_of(parts, holds_marker)) marker += '_';
+  out_.append("<<").append(marker).append("\n");
+  pieces(parts, false);
+  out_ += marker;
+}
+
+void HclPrinter::pieces(std::span<const Value> parts, bool quoted) {
   for (const Value& part : parts) {
     if (part.is_scalar()) {
       append_literal(out_, part.text(), quoted, &part != &parts.back());
@@ -281,7 +326,6 @@ void HclPrinter::text(std::span<const Value> parts, Room room) {
       out_ += '}';
     }
   }
-  out_ += marker;
 }
 
 }  // namespace mantus

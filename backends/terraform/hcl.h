@@ -33,7 +33,10 @@ class HclPrinter {
   void items(std::span<const Value> items, char open, char close, std::size_t indent, Room room);
   void object(const Value& map, std::size_t indent, Room room);
   void text(std::span<const Value> parts, Room room);
-  std::size_t key(std::string_view name);  ///< Gives its width.
+  void key(std::string_view name, bool is_bare);
+  /// Gives its width.
+  std::size_t quoted_key(std::string_view name);
+  void pieces(std::span<const Value> parts, bool quoted);
 
   std::string& out_;
   Namer namer_;

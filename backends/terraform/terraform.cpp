@@ -5,7 +5,6 @@
 #include <set>
 #include <utility>
 
-#include "backends/in_parallel.h"
 #include "backends/parameters.h"
 #include "backends/printing.h"
 #include "backends/terraform/hcl.h"
@@ -33,6 +32,8 @@ std::string variable_id(Symbol name) {
 
 Value raw(std::string_view text) { return Value::call(native::kRaw, {Value::string(text)}); }
 
+bool is_local(std::string_view address) { return address.starts_with("local."); }
+
 /// `aws_ami` for both `aws_ami` and `data.aws_ami`.
 std::string_view bare_type(const Type& type) {
   const std::string_view name = type.name.text();
@@ -45,13 +46,13 @@ class Printer {
       : stack_(stack),
         diags_(diags),
         hcl_(printer_into(out_)),
-        resources_(in_print_order(stack.graph)),
-        addresses_(stack.graph.node_slots()) {
+        resources_(in_print_order(stack.graph)) {
     IdSpace ids(diags);
+    ids.reserve(resources_.size());
     std::string address;
     for (const Node* resource : resources_) {
       address.assign(resource->type->name.text()).append(".").append(snake_id(resource->name));
-      addresses_[resource->index] = ids.claim(address, resource->name, resource->origin).text();
+      addresses_[resource->name] = ids.claim(address, resource->name, resource->origin);
     }
     for (const Type* type : stack.graph.node_types()) check_type(*type);
   }
@@ -85,17 +86,13 @@ class Printer {
     }
   }
 
-  const Node& resource_of(const Value& call) const {
-    return *stack_.graph.find_node(native::named_by(call));
-  }
-
   std::span<const Value> name(std::string& out, const Value& call) const {
     if (call.is_call(calls::kGetInput)) {
       out.append("var.").append(variable_id(native::named_by(call)));
     } else {
-      const Node& resource = resource_of(call);
-      out += addresses_[resource.index];
-      if (call.is_call(native::kRef) && resource.type->name != kLocal) out += ".id";
+      const std::string_view address = addresses_.get(native::named_by(call));
+      out += address;
+      if (call.is_call(native::kRef) && !is_local(address)) out += ".id";
     }
     return call.arguments().subspan(1);
   }
@@ -110,8 +107,8 @@ class Printer {
       }
       std::vector<Value> needed;
       for (const Value& ref : field.value.items()) {
-        const Node& other = resource_of(ref);
-        if (other.type->name != kLocal) needed.push_back(raw(addresses_[other.index]));
+        const std::string_view address = addresses_.get(native::named_by(ref));
+        if (!is_local(address)) needed.push_back(raw(address));
       }
       if (!needed.empty()) fields.emplace_back(field.name, Value::list(needed));
     }
@@ -122,25 +119,24 @@ class Printer {
     std::vector<const Node*> printed = resources_;
     std::erase_if(printed,
                   [](const Node* each) { return each->type->name.text().starts_with(kProvider); });
-    append_in_parallel(
-        out_, printed.size(), diags_, [&](std::string& text, std::size_t i, Diagnostics&) {
-          text += '\n';
-          append_source_comment(text, *printed[i], i != 0 ? printed[i - 1] : nullptr, 0);
-          append_resource(text, *printed[i]);
-        });
+    if (!printed.empty()) out_ += '\n';
+    append_resources(out_, printed, 0, [this](std::string& text, const Node& resource) {
+      append_resource(text, resource);
+    });
   }
 
   void append_resource(std::string& text, const Node& resource) const {
     HclPrinter hcl = printer_into(text);
     const std::string_view type = resource.type->name.text();
-    const std::string_view id = addresses_[resource.index].substr(type.size() + 1);
+    const std::string_view id = addresses_.get(resource.name).substr(type.size() + 1);
     if (resource.type->name == kLocal) {
       hcl.block("locals", std::array{Entry(std::string(id) + "=", resource.get(kValue))});
       return;
     }
-    hcl.block(fmt::format("{} \"{}\" \"{}\"", type.starts_with(kData) ? "data" : "resource",
-                          bare_type(*resource.type), id),
-              body_of(resource));
+    thread_local std::string head;
+    head.assign(type.starts_with(kData) ? "data \"" : "resource \"");
+    head.append(bare_type(*resource.type)).append("\" \"").append(id).append("\"");
+    hcl.block(head, body_of(resource));
   }
 
   HclPrinter printer_into(std::string& text) const {
@@ -243,7 +239,7 @@ class Printer {
   std::string out_;
   HclPrinter hcl_;
   std::vector<const Node*> resources_;
-  std::vector<std::string_view> addresses_;  // By node.
+  SymbolTable<std::string_view> addresses_;
 };
 
 }  // namespace
