@@ -1,5 +1,5 @@
 // The floor that Mantus is measured against: a process that runs yaml-cpp's event parse over each
-// file, and does nothing with the events. It is linked as Mantus is.
+// file, and does nothing with the events. It links the same archive of yaml-cpp as Mantus.
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/parser.h>
 
