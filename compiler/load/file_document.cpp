@@ -26,13 +26,13 @@ constexpr std::size_t kMostNamespaces = 10'000;
 constexpr std::size_t kMostSearchedInTurn = 32;
 
 // `name` without the import's prefix; empty when it lacks it. Early tools joined them with a dot.
-Symbol inner_name(const Import& import, Symbol name) {
+Symbol inner_name(const Import& import, Symbol name, Dialect version) {
   if (import.prefix.empty()) return name;
   const Text text = name.text();
   const std::size_t size = import.prefix.size();
   const bool fits = text.size() > size &&
                     text.starts_with(Text(import.prefix).substr(0, size - 1)) &&
-                    (text[size - 1] == ':' || text[size - 1] == '.');
+                    (text[size - 1] == ':' || (text[size - 1] == '.' && version != Dialect::k20));
   return fits ? Symbol(text.substr(size)) : Symbol();
 }
 
@@ -77,7 +77,7 @@ const Type* FileDocument::find(TypeKind kind, Symbol name) const {
 }
 
 const Type* FileDocument::find_in(const Import& import, TypeKind kind, Symbol name) const {
-  const Symbol inner = inner_name(import, name);
+  const Symbol inner = inner_name(import, name, version);
   if (inner.empty()) return nullptr;
   if (import.document == nullptr) return around->builtin.find(kind, simple_profile_name(inner));
   const auto& types = import.document->own_types[kind];
@@ -157,7 +157,7 @@ std::vector<Symbol> FileDocument::names(TypeKind kind) const {
 
 Value FileDocument::find_in_section(Text section, Symbol name) const {
   for (const Import& import : visible) {
-    const Symbol inner = inner_name(import, name);
+    const Symbol inner = inner_name(import, name, version);
     if (inner.empty() || import.document == nullptr) continue;
     if (const Entry* found = import.document->root[section].find(inner)) return found->value;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/model/pattern.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
@@ -41,8 +42,8 @@ void check_dsl_definitions(const Value& section, const Reader& reader) {
     const SourceFile& file = reader.scope.files->sources().file(key);
     const Text rest = file.text.substr(
         std::min<std::size_t>(key.begin - file.begin + key.length, file.text.size()));
-    if (rest.substr(std::min(rest.find_first_not_of(": \t\n"), rest.size())).starts_with('&'))
-      continue;
+    // Comments and a tag may stand before the anchor.
+    if (pattern_finds(R"(^["']?\s*:(\s|#.*\n|!\S*)*&)", rest)) continue;
     reader.diags.report(kNoAnchor, key, entry.name())
         .help(fmt::format("write '{0}: &{0}', and use it as '*{0}'", entry.name()));
   }

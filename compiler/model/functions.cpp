@@ -66,6 +66,14 @@ Value length(Args args) {
       count_characters(args[0].text()) + args[0].items().size() + args[0].entries().size()));
 }
 
+// Of Base64 text, each digit holds six bits.
+Value decoded_length(Args args) {
+  const auto is_digit_of_six = [](char c) {
+    return is_letter(c) || is_digit(c) || c == '+' || c == '/';
+  };
+  return Value::integer(std::ranges::count_if(args[0].text(), is_digit_of_six) * 3 / 4);
+}
+
 template <bool (*kHolds)(std::size_t, std::size_t)>
 Value logic(Args args) {
   if (!std::ranges::all_of(args, is_boolean)) return {};
@@ -228,17 +236,18 @@ constexpr PureFunction kFunctions[] = {
     {"join", 1, 2, "a list of strings, and perhaps a separator", join},
     {"token", 3, 3, "a string, its separators and the number of a part that it has", token},
     {"length", 1, 1, "a string, a list or a map", length},
+    {"decoded_length", 1, 1, "bytes", decoded_length},
     {"and", 1, kMany, "conditions", logic<all>},
     {"or", 1, kMany, "conditions", logic<some>},
     {"not", 1, 1, "one condition", logic<none>},
     {"xor", 2, 2, "two conditions", logic<one>},
-    {"equal", 2, 2, "two values", equal},
+    {"equal", 2, 2, "two values of one type", equal},
     {"greater_than", 2, 2, kComparable, ordered<false, false, true>},
     {"greater_or_equal", 2, 2, kComparable, ordered<false, true, true>},
     {"less_than", 2, 2, kComparable, ordered<true, false, false>},
     {"less_or_equal", 2, 2, kComparable, ordered<true, true, false>},
     {"in_range", 2, 2, "a value and a list of two bounds", in_range},
-    {"valid_values", 2, 2, "a value and a list", valid_values},
+    {"valid_values", 2, 2, "a value, and a list of such values", valid_values},
     {"matches", 2, 2, "a string and a regular expression", matches},
     {"has_prefix", 2, 2, "two strings or two lists", has_affix<true>},
     {"has_suffix", 2, 2, "two strings or two lists", has_affix<false>},

@@ -21,7 +21,8 @@ bool pattern_needs_perl(std::string_view pattern) {
   const RE2::ErrorCode code = compiled(pattern).error_code();
   return code == RE2::ErrorBadPerlOp || code == RE2::ErrorBadEscape ||
          code == RE2::ErrorBadNamedCapture || code == RE2::ErrorRepeatOp ||
-         code == RE2::ErrorRepeatSize;
+         code == RE2::ErrorRepeatSize ||
+         (code == RE2::ErrorBadCharRange && compiled(pattern).error_arg().starts_with("\\p"));
 }
 
 bool pattern_finds(std::string_view pattern, std::string_view text) {

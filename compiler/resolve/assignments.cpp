@@ -12,7 +12,6 @@
 #include "compiler/types/members.h"
 #include "compiler/types/node_filter.h"
 #include "compiler/types/operations.h"
-#include "compiler/types/signatures.h"
 
 namespace mantus::tosca {
 namespace {
@@ -30,14 +29,6 @@ const Type& owner_type(const Entity& entity, Symbol capability) {
   return owner != nullptr ? *owner->type : *entity.type;
 }
 
-void check_result(const Value& call, const PropertyDef& def, std::string_view noun,
-                  Editing& editing) {
-  const std::vector<const Type*> results = result_types(call, editing.reader);
-  const auto fits = [&](const Type* each) { return can_flow({each}, def.schema); };
-  if (results.empty() || std::ranges::any_of(results, fits)) return;
-  report_wrong_result(call, *def.schema.type, {noun, def.name}, editing.diags);
-}
-
 Value read_against(const Entity& entity, const PropertyDef& def, std::string_view noun,
                    const Value& written, Editing& editing) {
   const Type* type = def.schema.type;
@@ -53,9 +44,10 @@ Value read_against(const Entity& entity, const PropertyDef& def, std::string_vie
   const Value value = conformer.conform(read_calls(written, editing.reader), def.schema,
                                         {noun, def.name, def.secret});
   if (value.is_call() && editing.reader.exact() && !is_unbound(value))
-    check_result(value, def, noun, editing);
-  return value.is_invalid() || keeps_fixed_value(def, value, editing.diags) ? value
-                                                                            : Value::invalid();
+    check_result(value, def.schema, {noun, def.name}, editing.reader);
+  return value.is_invalid() || keeps_fixed_value(def, value, editing.diags, editing.reader.exact())
+             ? value
+             : Value::invalid();
 }
 
 void read_properties(Entity& entity, Symbol capability, const Value& section, Editing& editing) {
@@ -109,7 +101,7 @@ void read_capabilities(Entity& entity, const Value& section, Editing& editing) {
     if (find_member(type, type.capabilities, "capability", entry.key, editing.diags) == nullptr)
       continue;
     editing.reader.check(entry.value, grammar::kCapabilityAssignment);
-    editing.reader.occurrences(entry.value["occurrences"], {});  // For its reports.
+    editing.reader.check_assigned_occurrences(entry.value["occurrences"]);
     check_scopes(entry.value["directives"], editing.diags);
     read_properties(entity, entry.name(), entry.value["properties"], editing);
     read_attributes(entity, entry.name(), entry.value["attributes"], editing);
@@ -117,14 +109,7 @@ void read_capabilities(Entity& entity, const Value& section, Editing& editing) {
 }
 
 void copy_symbolic_defaults(Entity& entity, Editing& editing) {
-  const auto [place, is_new] = editing.symbolic_defaults.try_emplace(entity.type);
-  std::vector<Slot>& slots = place->second;
-  if (is_new) {
-    for_each_slot(*entity.type, [&](const Slot& slot) {
-      if (slot.definition->default_value.is_symbolic()) slots.push_back(slot);
-    });
-  }
-  for (const auto& [capability, def] : slots) {
+  for (const auto& [capability, def] : editing.symbolic_defaults.of(*entity.type)) {
     if (entity.assignment(capability, def->name) != nullptr) continue;
     entity.properties.push_back(
         {capability, def->name, def->default_value, entity.origin.via, true});
@@ -237,6 +222,7 @@ Node read_node(Symbol name, const Value& body, const Origin& origin, Editing& ed
   const Value filter = read_node_filter(body["node_filter"], FilterOf::kNode, reader);
   if (filter.is_set() && !node.substitute) node.select = true;
   check_filter_names(filter, node, editing.diags);
+  check_filter_operands(filter, node.type, nullptr, reader);
   read_artifacts(node, body["artifacts"], reader);
   read_assignments(node, body, editing);
   return node;

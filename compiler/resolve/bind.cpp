@@ -8,6 +8,7 @@
 #include "compiler/resolve/paths.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/call_syntax.h"
+#include "compiler/types/comparisons.h"
 #include "compiler/types/conform.h"
 #include "compiler/value/edit.h"
 #include "compiler/value/scalar.h"
@@ -18,8 +19,8 @@ namespace {
 constexpr Error<std::string_view> kUnknownInput{"unknown-input", "there is no input '{}'"};
 constexpr Error<> kEndlessValue{"value-cycle",
                                 "this value depends on itself, or on too many others"};
-constexpr Error<> kValueHere{"misplaced-keyword",
-                             "$value has a meaning only in a validation clause"};
+constexpr Error<std::string_view, std::string_view> kMisplacedCall{"misplaced-keyword",
+                                                                   "${} has a meaning only in {}"};
 
 constexpr int kMostInlined = 200;
 
@@ -35,19 +36,25 @@ class Binder {
   Value bind_call(const Value& call, const Site& site) {
     if (std::ranges::any_of(call.arguments(), &Value::is_invalid)) return Value::invalid();
     if (call.is_call(kValueCall)) {
-      diags_.report(kValueHere, call.span()).help("write '$$value' for the text itself");
+      diags_.report(kMisplacedCall, call.span(), "value", "a validation clause")
+          .help("write '$$value' for the text itself");
       return Value::invalid();
     }
-    if (!is_unbound(call)) return apply_function(call, diags_);
+    if (!is_unbound(call)) return compute(call);
     if (call.is_call(unbound::kGetInput)) return bind_input(call, site);
-    if (call.is_call(unbound::kNodeIndex)) return index_of(site.self).at(call.span());
+    if (call.is_call(unbound::kNodeIndex) || call.is_call(unbound::kRelationshipIndex))
+      return bind_index(call, site.self);
     if (call.is_call(unbound::kGetNodesOfType)) return names_of_type(call);
-    if (call.function() == "$relationship_index")
-      return relationship_index(site.self).at(call.span());
+
     const auto inline_value = [this](const Value& value, const Entity& owner) {
       return inlined(value, {&owner});
     };
     return bind_path(call, site, topology_, inline_value, diags_);
+  }
+
+  Value compute(const Value& call) const {
+    const Value typed = Comparisons{schemas_in(topology_), diags_, true}.type_call(call);
+    return typed.is_call() ? apply_function(typed, diags_) : typed;
   }
 
   Value inlined(const Value& value, const Site& site) {
@@ -92,14 +99,22 @@ class Binder {
     return Value::integer(node != nullptr ? copy_index(*node) : 0);
   }
 
-  Value relationship_index(const Entity* self) const {
+  Value bind_index(const Value& call, const Entity* self) const {
+    const bool of_node = call.is_call(unbound::kNodeIndex);
     const Edge* edge = self != nullptr ? self->as_edge() : nullptr;
+    if (of_node ? self == nullptr : edge == nullptr) {
+      diags_
+          .report(kMisplacedCall, call.span(), call.function().text().substr(1),
+                  of_node ? "a node" : "a requirement")
+          .help("write the number");
+      return Value::invalid();
+    }
+    if (of_node) return index_of(self).at(call.span());
     std::int64_t earlier = 0;
-    if (edge == nullptr) return Value::integer(0);
     for (const Edge& other : topology_.edges_from(edge->from, edge->requirement())) {
       if (other.name == edge->name && other.index < edge->index) ++earlier;
     }
-    return Value::integer(earlier);
+    return Value::integer(earlier).at(call.span());
   }
 
   Value names_of_type(const Value& call) const {
@@ -122,11 +137,25 @@ Value bind_calls(const Value& value, const Site& site, const Topology& topology,
   return value.is_symbolic() ? Binder(topology, diags).bind(value, site) : value;
 }
 
+void check_named_reads(const Value& value, const Site& site, const Topology& topology,
+                       Diagnostics& diags) {
+  const Value bound = rewrite_calls(value, [&](const Value& call) {
+    const std::span<const Value> path = call.arguments();
+    const bool is_named = is_unbound(call) && !path.empty() && !is_keyword(path.front()) &&
+                          std::ranges::all_of(path, &Value::is_scalar);
+    return is_named ? bind_calls(call, site, topology, diags) : call;
+  });
+  rewrite_calls(bound, [&](const Value& call) {
+    return Comparisons{schemas_in(topology), diags, true}.type_call(call);
+  });
+}
+
 void bind_entity(Entity& entity, const Topology& topology, Diagnostics& diags) {
   // What binding makes constant has not met its schema yet.
   for (Assignment& each : entity.properties) {
     if (!has_unbound(each.value)) continue;
-    each.value = bind_calls(each.value, {&entity}, topology, diags);
+    each.value =
+        bind_calls(each.value, {.self = &entity, .capability = each.capability}, topology, diags);
     const PropertyDef* def = entity.definition(each.capability, each.name);
     if (def == nullptr || each.value.is_call() || !each.value.is_present()) continue;
     each.value = Conformer{diags}.conform(each.value, def->schema, {"property", each.name});
@@ -166,6 +195,10 @@ const Schema* schema_of_read(const Value& call, const Topology& topology) {
     if (schema != nullptr) schema = step_schema(*schema, step, exists);
   }
   return schema;
+}
+
+SchemaOf schemas_in(const Topology& topology) {
+  return [&topology](const Value& call) { return schema_of_read(call, topology); };
 }
 
 Symbol copy_name(Symbol name, std::uint32_t index) {

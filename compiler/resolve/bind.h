@@ -10,6 +10,7 @@
 #include "compiler/model/fetch_ahead.h"
 #include "compiler/model/topology.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/types/function_types.h"
 
 namespace mantus::tosca {
 
@@ -17,11 +18,16 @@ namespace mantus::tosca {
 struct Site {
   const Entity* self = nullptr;
   const Table<PropertyDef>* local_inputs = nullptr;  ///< A workflow's.
+  Symbol capability;  ///< The one of `self` that the value belongs to, if any.
 };
 
 /// Invalid after a report.
 Value bind_calls(const Value& value, const Site& site, const Topology& topology,
                  Diagnostics& diags);
+
+/// For a value that stands on no entity of the graph: checks what it reads by name.
+void check_named_reads(const Value& value, const Site& site, const Topology& topology,
+                       Diagnostics& diags);
 
 bool has_unbound(const Value& value);
 
@@ -68,6 +74,7 @@ void for_each_entity(SomeTopology& topology, const Visit& visit) {
 
 /// The schema of what a bound `get_input`, `get_property` or `get_attribute` reads. May be null.
 const Schema* schema_of_read(const Value& call, const Topology& topology);
+SchemaOf schemas_in(const Topology& topology);
 
 /// The name of copy `index` of a node with a count, and back: `web`, `web.2`, `web.3`.
 Symbol copy_name(Symbol name, std::uint32_t index);

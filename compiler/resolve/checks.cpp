@@ -44,6 +44,28 @@ std::string name_of(const Entity& entity) {
   return fmt::format("{} '{}'", kRoles[static_cast<std::size_t>(entity.role)], entity.name);
 }
 
+bool has_reads(const Value& condition) {
+  bool found = false;
+  visit_calls(condition, [&](const Value& call) { found = found || is_unbound(call); });
+  return found;
+}
+
+bool is_subtype(const Schema* given, const Schema* wanted) {
+  return given != nullptr && wanted != nullptr && given->type != nullptr &&
+         wanted->type != nullptr && given->type->primitive == Primitive::kNone &&
+         given->type->is(*wanted->type);
+}
+
+// What is read may be of a derived data type, which has more properties.
+Schema narrowed(Schema wanted, const Schema* source) {
+  if (source == nullptr) return wanted;
+  if (is_subtype(source, &wanted)) wanted.type = source->type;
+  const Schema* entry = entry_schema_of(*source);
+  if (is_subtype(entry, entry_schema_of(wanted)) && entry->type != entry_schema_of(wanted)->type)
+    wanted.entry = entry;
+  return wanted;
+}
+
 class Checker {
  public:
   Checker(Topology& topology, const CheckOptions& options, Diagnostics& diags)
@@ -57,15 +79,12 @@ class Checker {
       if ((each.value.is_symbolic() || options_.strict) && unfoldable_ < kMostUnfoldable)
         check_value(entity, each);
     }
-    for (const PropertyDef* def : entity.type->properties) {
-      if (!options_.strict) break;
-      if (def->default_value.is_set() && entity.assignment({}, def->name) == nullptr)
-        check_conditions(entity, *def, def->default_value);
-    }
+    if (options_.strict) check_defaults(entity);
     for (const Assignment& each : entity.attributes) {
       if (!options_.strict || !each.value.is_symbolic()) continue;
       if (const PropertyDef* def = entity.attribute_definition(each.capability, each.name))
-        check_flow(each.value, def->schema, {"attribute", def->name}, topology_, diags_);
+        check_flow(each.value, def->schema, {"attribute", def->name}, schemas_in(topology_),
+                   diags_);
     }
     for_each_symbolic(entity, [this](const Value& value) { check_names(value); });
     const Node* node = entity.as_node();
@@ -83,16 +102,15 @@ class Checker {
   }
 
  private:
-  void check_required(const Entity& entity) {
-    const auto [place, is_new] = required_.try_emplace(entity.type);
-    std::vector<Slot>& slots = place->second;
-    if (is_new) {
-      for_each_slot(*entity.type, [&](const Slot& slot) {
-        if (slot.definition->required && !slot.definition->default_value.is_set())
-          slots.push_back(slot);
-      });
+  void check_defaults(const Entity& entity) {
+    for (const Slot& slot : conditional_.of(*entity.type)) {
+      if (entity.assignment(slot.capability, slot.definition->name) == nullptr)
+        check_conditions(entity, slot, slot.definition->default_value);
     }
-    for (const Slot& slot : slots) {
+  }
+
+  void check_required(const Entity& entity) {
+    for (const Slot& slot : required_.of(*entity.type)) {
       if (entity.assignment(slot.capability, slot.definition->name) != nullptr ||
           is_excused(entity, slot))
         continue;
@@ -135,7 +153,9 @@ class Checker {
     if (def == nullptr) return;
     const Value& written = assignment.value;
     const Subject subject{"property", def->name};
-    if (options_.strict && !check_flow(written, def->schema, subject, topology_, diags_)) return;
+    if (options_.strict &&
+        !check_flow(written, def->schema, subject, schemas_in(topology_), diags_))
+      return;
     const std::size_t errors = diags_.error_count();
     Input* input = written.is_call(calls::kGetInput)
                        ? topology_.inputs.find(written.arguments().front().symbol())
@@ -157,22 +177,28 @@ class Checker {
       input->value = input->definition.default_value = {};
       return;
     }
-    if (written.is_symbolic())
-      value = Conformer{diags_}.conform(value.at(written.span()), def->schema, subject);
+    if (written.is_symbolic()) {
+      const Schema* source = written.is_call() ? schema_of_read(written, topology_) : nullptr;
+      value = Conformer{diags_}.conform(value.at(written.span()), narrowed(def->schema, source),
+                                        subject);
+    }
     // An input that is only a string has to reach a size as a size.
     const bool has_unit = value.is(Value::Kind::kQuantity) || value.is(Value::Kind::kVersion);
     if (input != nullptr && has_unit && written.arguments().size() == 1)
       input->value = value.at(input->value.span());
     if (options_.strict && !value.is_symbolic() && !value.is_invalid() && !is_stand_in(value))
-      check_conditions(entity, *def, value);
+      check_conditions(entity, {assignment.capability, def}, value);
   }
 
   // The conditions that read other properties could not be judged while the value was read.
-  void check_conditions(const Entity& entity, const PropertyDef& def, const Value& value) const {
+  void check_conditions(const Entity& entity, const Slot& slot, const Value& value) const {
+    const PropertyDef& def = *slot.definition;
     for (const Value& condition : def.schema.validations) {
       const Value rest = judge(condition, value, diags_);
       if (!rest.is_symbolic()) continue;
-      const Value verdict = fold(bind_calls(rest, {&entity}, topology_, diags_), topology_, diags_);
+      const Value verdict = fold(
+          bind_calls(rest, {.self = &entity, .capability = slot.capability}, topology_, diags_),
+          topology_, diags_);
       if (verdict.is(Value::Kind::kBoolean) && !verdict.is_true()) {
         report_constraint(condition, value.span(), {"property", def.name}, diags_);
       }
@@ -211,7 +237,11 @@ class Checker {
   Topology& topology_;
   const CheckOptions& options_;
   Diagnostics& diags_;
-  std::unordered_map<const Type*, std::vector<Slot>> required_;
+  SlotsWhere required_{
+      [](const PropertyDef& def) { return def.required && !def.default_value.is_set(); }};
+  SlotsWhere conditional_{[](const PropertyDef& def) {
+    return def.default_value.is_set() && std::ranges::any_of(def.schema.validations, has_reads);
+  }};
   std::size_t unfoldable_ = 0;
 };
 

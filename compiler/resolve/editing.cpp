@@ -17,6 +17,21 @@ constexpr Error<std::string_view, Symbol> kNameTaken{"name-taken",
 
 }  // namespace
 
+const std::vector<Slot>& SlotsWhere::of(const Type& type) {
+  const auto [place, is_new] = slots_.try_emplace(&type);
+  std::vector<Slot>& slots = place->second;
+  if (!is_new) return slots;
+  const auto add = [&](Symbol capability, const Table<PropertyDef>& properties) {
+    for (const PropertyDef* def : properties) {
+      if (test_(*def)) slots.push_back({capability, def});
+    }
+  };
+  add({}, type.properties);
+  for (const CapabilityDef* capability : type.capabilities)
+    add(capability->name, capability->properties);
+  return slots;
+}
+
 bool Editing::nodes_named(const Value& name, std::vector<const Node*>& nodes) const {
   for (const Entity* member : name.members()) {
     if (member->as_node() != nullptr) nodes.push_back(&topology[member->as_node()->id()]);
@@ -52,7 +67,8 @@ std::uint32_t read_count(const Value& written, const Entity* self, Editing& edit
       bind_calls(read_calls(written, editing.reader), {self}, editing.topology, editing.diags);
   if (bound.is_symbolic() && editing.reader.exact()) {
     const Schema whole{editing.reader.scope.find(TypeKind::kData, Symbol("integer"))};
-    if (!check_flow(bound, whole, {"a count"}, editing.topology, editing.diags)) return 1;
+    if (!check_flow(bound, whole, {"a count"}, schemas_in(editing.topology), editing.diags))
+      return 1;
   }
   const Value count = decide(bound, editing.topology, editing.diags);
   if (count.is_symbolic()) {

@@ -17,14 +17,16 @@ struct Slot {
   const PropertyDef* definition;
 };
 
-/// Calls `visit(slot)` for each property of `type` and of its capabilities.
-template <typename Visit>
-void for_each_slot(const Type& type, const Visit& visit) {
-  for (const PropertyDef* def : type.properties) visit(Slot{{}, def});
-  for (const CapabilityDef* capability : type.capabilities) {
-    for (const PropertyDef* def : capability->properties) visit(Slot{capability->name, def});
-  }
-}
+/// The slots of each type that pass a test. Many nodes share few types, so they are remembered.
+class SlotsWhere {
+ public:
+  explicit SlotsWhere(bool (*test)(const PropertyDef&)) : test_(test) {}
+  const std::vector<Slot>& of(const Type& type);
+
+ private:
+  bool (*test_)(const PropertyDef&);
+  std::unordered_map<const Type*, std::vector<Slot>> slots_;
+};
 
 struct Editing {
   Editing(Topology& graph, const FileScope& scope, Diagnostics& reports)
@@ -59,12 +61,13 @@ struct Editing {
   /// Calls that only have to be checked, such as the inputs of an operation that nothing
   /// implements.
   struct IdleValue {
-    Symbol node;
+    Symbol node;  ///< Empty when the value stands on none.
     Value value;
     const PropertyDef* input = nullptr;  ///< When set, only the value's type is in question.
   };
   std::vector<IdleValue> idle_values;
-  std::unordered_map<const Type*, std::vector<Slot>> symbolic_defaults;
+  SlotsWhere symbolic_defaults{
+      [](const PropertyDef& def) { return def.default_value.is_symbolic(); }};
 };
 
 void report_unknown_node(const Value& name, const Topology& topology, Diagnostics& diags);

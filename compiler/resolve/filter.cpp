@@ -6,7 +6,9 @@
 #include "compiler/resolve/resolve.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/call_syntax.h"
+#include "compiler/types/comparisons.h"
 #include "compiler/types/conditions.h"
+#include "compiler/types/conform.h"
 #include "compiler/value/edit.h"
 
 namespace mantus::tosca {
@@ -16,10 +18,10 @@ constexpr Warning<std::string_view, Symbol, Symbol> kUnknownName{
     "unknown-filter-name", "the filter reads {} '{}', which type '{}' does not have"};
 
 // The capability that `name` means on `node`: by its name, or by its type's identity.
-Symbol capability_of(const Node& node, Symbol name, Symbol wanted) {
+Symbol capability_of(const Type& node, Symbol name, Symbol wanted) {
   if (name == kWantedCapability) return wanted;
-  if (name.empty() || node.type->capabilities.find(name) != nullptr) return name;
-  for (const CapabilityDef* def : node.type->capabilities) {
+  if (name.empty() || node.capabilities.find(name) != nullptr) return name;
+  for (const CapabilityDef* def : node.capabilities) {
     if (def->type->is(name) || def->name == name.text().substr(name.text().rfind('.') + 1))
       return def->name;
   }
@@ -30,7 +32,7 @@ Value read_of(const Value& call, const Node& node, Symbol wanted) {
   if (!call.is_call(kCandidateCall)) return call;
   std::vector<Value> arguments{Value::string(node.name)};
   arguments.insert(arguments.end(), call.arguments().begin(), call.arguments().end());
-  Symbol capability = capability_of(node, arguments[1].symbol(), wanted);
+  Symbol capability = capability_of(*node.type, arguments[1].symbol(), wanted);
   // A path that ends at the capability asks whether it is there.
   if (arguments.size() == 2)
     return Value::boolean(node.type->capabilities.find(capability) != nullptr);
@@ -47,13 +49,31 @@ Value read_of(const Value& call, const Node& node, Symbol wanted) {
 
 }  // namespace
 
+bool check_filter_operands(const Value& filter, const Type* node, const Type* wanted,
+                           const Reader& reader) {
+  const auto schema_of = [&](const Value& call) -> const Schema* {
+    const std::span<const Value> path = call.arguments();
+    if (!call.is_call(kCandidateCall) || path.size() != 2) return nullptr;
+    const Type* owner = path[0].text() == kWantedCapability ? wanted : node;
+    if (node != nullptr && !path[0].text().empty() && path[0].text() != kWantedCapability) {
+      const CapabilityDef* named =
+          node->capabilities.find(capability_of(*node, path[0].symbol(), {}));
+      owner = named != nullptr ? named->type : nullptr;
+    }
+    const PropertyDef* def = owner != nullptr ? owner->properties.find(path[1].symbol()) : nullptr;
+    return def != nullptr ? &def->schema : nullptr;
+  };
+  return !filter.is_symbolic() ||
+         !Comparisons{schema_of, reader.diags, reader.exact()}.type_all(filter).is_invalid();
+}
+
 void check_filter_names(const Value& filter, const Node& node, Diagnostics& diags) {
   if (!filter.is_symbolic() || node.type->is_invalid) return;
   visit_calls(filter, [&](const Value& call) {
     if (!call.is_call(kCandidateCall) || call.arguments().size() < 2) return;
     const Value& name = call.arguments()[1];
     if (!name.is_string() || name.text() == "RELATIONSHIP") return;
-    const Symbol capability = capability_of(node, call.arguments()[0].symbol(), {});
+    const Symbol capability = capability_of(*node.type, call.arguments()[0].symbol(), {});
     const CapabilityDef* owner = node.type->capabilities.find(capability);
     if (!capability.empty() && owner == nullptr) {
       diags.report(kUnknownName, call.span(), "capability", capability, node.type->name)
@@ -74,8 +94,7 @@ Verdict judge_filter(const Value& filter, const Node& node, Symbol wanted, const
        filter.is_call(Symbol("and")) ? filter.arguments() : std::span(&filter, 1)) {
     const Value reads =
         rewrite_calls(clause, [&](const Value& call) { return read_of(call, node, wanted); });
-    const Value typed = type_operands(
-        reads, [&](const Value& call) { return schema_of_read(call, topology); }, diags);
+    const Value typed = Comparisons{schemas_in(topology), diags}.type_all(reads);
     const Value verdict = decide(typed, topology, diags);
     if (verdict.is_true()) continue;
 

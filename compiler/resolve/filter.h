@@ -4,6 +4,7 @@
 
 #include "compiler/model/topology.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/types/reader.h"
 
 namespace mantus::tosca {
 
@@ -13,6 +14,11 @@ enum class Verdict : std::uint8_t { kPasses, kFails, kUnknown };
 /// the requirement would end at.
 Verdict judge_filter(const Value& filter, const Node& node, Symbol wanted, const Topology& topology,
                      std::string& reason, Diagnostics& diags);
+
+/// Reports a clause that no node could pass, by the types of `node` and of the `wanted` capability.
+/// Either may be null.
+bool check_filter_operands(const Value& filter, const Type* node, const Type* wanted,
+                           const Reader& reader);
 
 /// Warns of each name in a node template's own filter that its type lacks. It is no error, since
 /// the node that is found may be of a derived type.

@@ -1,8 +1,10 @@
 #include "compiler/resolve/flows.h"
 
-#include "compiler/resolve/bind.h"
+#include <algorithm>
+
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/function_types.h"
+#include "compiler/types/signatures.h"
 #include "compiler/value/edit.h"
 
 namespace mantus::tosca {
@@ -32,6 +34,12 @@ bool flows(const Schema& from, const Schema& to, int depth) {
          from.type->dimension == to.type->dimension || from.type->units == to.type->units;
 }
 
+void report_wrong_result(const Value& call, const Type& type, const Subject& subject,
+                         Diagnostics& diags) {
+  diags.report(kWrongResult, call.span(), subject.text(), type.name, call.function())
+      .help("make the two types agree");
+}
+
 std::string type_name(const Schema& schema) {
   const Schema* entry = schema.entry;
   return entry != nullptr && entry->type != nullptr
@@ -44,13 +52,23 @@ std::string type_name(const Schema& schema) {
 bool can_flow(const Schema& from, const Schema& to) { return flows(from, to, 0); }
 
 bool check_flow(const Value& value, const Schema& wanted, const Subject& subject,
-                const Topology& topology, Diagnostics& diags) {
+                const SchemaOf& schema_of, Diagnostics& diags) {
   if (!value.is_symbolic()) return true;
-  const SchemaOf schema_of = [&](const Value& call) { return schema_of_read(call, topology); };
   bool fits = true;
+  if (!value.is_call()) {
+    const auto check_part = [&](const Value& step, const Value& part) {
+      bool exists = true;
+      const Schema* schema = step_schema(wanted, step, exists);
+      fits &= check_flow(part, schema != nullptr ? *schema : Schema{}, {"a part of", subject.name},
+                         schema_of, diags);
+    };
+    for (const Value& item : value.items()) check_part(Value::integer(0), item);
+    for (const Entry& entry : value.entries()) check_part(entry.key, entry.value);
+    return fits;
+  }
   visit_calls(value,
               [&](const Value& call) { fits = fits && check_operands(call, schema_of, diags); });
-  if (!fits || !value.is_call() || wanted.type == nullptr || wanted.type->is_invalid) return fits;
+  if (!fits || wanted.type == nullptr || wanted.type->is_invalid) return fits;
   if (const Schema* source = schema_of(value); source != nullptr && !can_flow(*source, wanted)) {
     diags.report(kWrongSource, value.span(), subject.text(), type_name(wanted), type_name(*source))
         .help("make the two types agree");
@@ -61,10 +79,12 @@ bool check_flow(const Value& value, const Schema& wanted, const Subject& subject
   return false;
 }
 
-void report_wrong_result(const Value& call, const Type& type, const Subject& subject,
-                         Diagnostics& diags) {
-  diags.report(kWrongResult, call.span(), subject.text(), type.name, call.function())
-      .help("make the two types agree");
+void check_result(const Value& call, const Schema& wanted, const Subject& subject,
+                  const Reader& reader) {
+  const std::vector<const Type*> results = result_types(call, reader);
+  const auto fits = [&](const Type* each) { return can_flow({each}, wanted); };
+  if (!results.empty() && std::ranges::none_of(results, fits))
+    report_wrong_result(call, *wanted.type, subject, reader.diags);
 }
 
 }  // namespace mantus::tosca

@@ -3,6 +3,7 @@
 
 #include "compiler/model/topology.h"
 #include "compiler/types/conform.h"
+#include "compiler/types/function_types.h"
 
 namespace mantus::tosca {
 
@@ -11,10 +12,10 @@ bool can_flow(const Schema& from, const Schema& to);
 
 /// Reports a bound `value` whose calls take or give the wrong types.
 bool check_flow(const Value& value, const Schema& wanted, const Subject& subject,
-                const Topology& topology, Diagnostics& diags);
+                const SchemaOf& schema_of, Diagnostics& diags);
 
-/// Reports a function that gives no value of `subject`'s type.
-void report_wrong_result(const Value& call, const Type& type, const Subject& subject,
-                         Diagnostics& diags);
+/// Reports a call of a file's own function, when none of its signatures gives such a value.
+void check_result(const Value& call, const Schema& wanted, const Subject& subject,
+                  const Reader& reader);
 
 }  // namespace mantus::tosca

@@ -1,6 +1,7 @@
 // Reads `substitution_mappings`, whose notations differ in every version.
 #include <algorithm>
 
+#include "compiler/resolve/filter.h"
 #include "compiler/resolve/mapping_rules.h"
 #include "compiler/resolve/sections.h"
 #include "compiler/support/diagnostics.h"
@@ -331,6 +332,7 @@ std::optional<SubstitutionMappings> read_mappings(const Value& service_template,
   if (mappings.node_type == nullptr) return std::nullopt;
   mappings.filter = read_node_filter(body["substitution_filter"], FilterOf::kNode, reader);
   check_filter_names(mappings, editing.diags);
+  check_filter_operands(mappings.filter, mappings.node_type, nullptr, reader);
   MappingReader(service_template, *mappings.node_type, editing).read(body, mappings);
   return mappings;
 }

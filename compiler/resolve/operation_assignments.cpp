@@ -77,6 +77,7 @@ class InterfaceReader {
       editing_.diags.report(kIgnoredNotification, entry.key.span(), entry.name())
           .help("only an orchestrator that keeps running receives notifications");
     }
+    const std::size_t earlier = entity_.operations.size();
     for (const OperationDef* operation : def_.operations) {
       const auto own = std::ranges::find(assigned, operation->name, &Entry::name);
       if (own != assigned.end() || operation->implementation.primary.file.is_set() ||
@@ -84,6 +85,8 @@ class InterfaceReader {
         add(*operation, own != assigned.end() ? &*own : nullptr);
       }
     }
+    if (entity_.operations.size() != earlier) return;
+    for (const Entry& input : shared_) check_idle(input.value);
   }
 
  private:
@@ -109,16 +112,16 @@ class InterfaceReader {
         value = read_definition(entry, def, Role::kParameter, reader_).default_value;
       } else {
         const Subject subject{"input", entry.name(), holds_secret(entry, section)};
-        value = conform_kindly(read_calls(entry.value, reader_),
-                               def != nullptr && !entry.value.is_null() ? def->schema : Schema{},
-                               subject, reader_);
+        value = conform_kindly(
+            read_calls(entry.value, reader_),
+            def != nullptr && (reader_.exact() || !entry.value.is_null()) ? def->schema : Schema{},
+            subject, reader_);
         if (def != nullptr && reader_.exact() && keeps_fixed_value(*def, value, editing_.diags) &&
             value.is_symbolic() && entity_.role == Entity::Role::kNode)
           editing_.idle_values.push_back({entity_.name, value, def});
       }
       if (value.is_set()) inputs.emplace_back(entry.key, value);
-      if (reader_.strict() && def != nullptr)
-        editing_.assigned_inputs.emplace(entity_.name, entry.name());
+      if (reader_.strict()) editing_.assigned_inputs.emplace(entity_.name, entry.name());
     }
     return inputs;
   }
@@ -179,9 +182,15 @@ class InterfaceReader {
     operation.origin = {own != nullptr ? own->key.span() : def.span, entity_.origin.via};
     if (operation.implementation.primary.file.is_set() || (is_manifest() && !inputs.empty())) {
       entity_.operations.push_back(std::move(operation));
-    } else if (operation.inputs.is_symbolic() && entity_.role == Entity::Role::kNode) {
-      editing_.idle_values.push_back({entity_.name, operation.inputs});
+    } else {
+      check_idle(operation.inputs);
     }
+  }
+
+  void check_idle(const Value& value) const {
+    if (value.is_symbolic())
+      editing_.idle_values.push_back(
+          {entity_.role == Entity::Role::kNode ? entity_.name : Symbol(), value});
   }
 
   Entity& entity_;
@@ -204,12 +213,15 @@ void read_operations(Entity& entity, const Value& section, Editing& editing) {
     if (def == nullptr && !named.is_set() && !reader.strict())
       own = reader.scope.find(TypeKind::kInterface, entry.name());
     if (def != nullptr) assigned.push_back(def);
-    // TOSCA 1.x lets a template add an interface by naming its type.
+    // TOSCA 1.x lets a template add an interface, or widen one, by naming its type.
     InterfaceDef added;
-    if (def == nullptr && own != nullptr && !reader.strict()) {
-      added = *own->interface;
-      added.name = entry.name();
+    if (own != nullptr && !reader.strict() && (def == nullptr || def->type != own)) {
+      const std::scoped_lock lock(reader.scope.builder->mutex);
+      added = def != nullptr ? *def : InterfaceDef{entry.name()};
+      retype_interface(added, *own, named.span(), reader);
       def = &added;
+    } else if (own != nullptr && def != nullptr) {
+      check_refinement(own, def->type, named.span(), reader);
     }
     if (def != nullptr) {
       InterfaceReader(entity, *def, editing).read(entry.value);

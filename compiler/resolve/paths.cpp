@@ -24,7 +24,8 @@ constexpr Error<> kShortPath{"bad-path",
 const Symbol kHost{"host"};
 constexpr std::size_t kLongestPath = 100;
 
-bool is_index(const Value& step) { return step.is(Value::Kind::kInteger) || step.text() == "ALL"; }
+bool is_all(const Value& step) { return step.text() == "ALL"; }
+bool is_index(const Value& step) { return step.is(Value::Kind::kInteger) || is_all(step); }
 
 // By its own name, or by its type's.
 const InterfaceDef* interface_named(const Type& owner, Symbol name) {
@@ -52,14 +53,19 @@ class PathWalk {
            Diagnostics& diags)
       : call_(call), topology_(topology), inline_value_(inline_value), diags_(diags) {}
 
-  Value start(const Entity* self) const {
+  Value start(const Site& site) const {
+    const Entity* self = site.self;
     const Path path = call_.arguments().subspan(1);
     const Value& first = call_.arguments().front();
     const Text word = first.text();
     if (path.size() > kLongestPath) return refuse_step(path.back(), "so long a path");
     if (first.is_call()) return call_;
     if (first.members().size() == 1) return from(*first.members().front(), path);
-    if (word == "SELF" || word == "HOST" || word == "SOURCE" || word == "TARGET") {
+    // A capability type knows no node, so there SELF may mean the capability.
+    if (word == "SELF" && !site.capability.empty() && reads_value() &&
+        member(*self, {}, path[0]) == nullptr && member(*self, site.capability, path[0]) != nullptr)
+      return read(*self, site.capability, path);
+    if (is_keyword(first)) {
       const Edge* edge = self != nullptr ? self->as_edge() : nullptr;
       if (self != nullptr && word == "SELF") return from(*self, path);
       if (edge != nullptr && word != "HOST") return from(*edge, call_.arguments());
@@ -141,14 +147,21 @@ class PathWalk {
     };
     if (members.empty()) return call_;
     if (path.empty() || !is_index(path[0])) return go_on(members.front(), path);
-    if (path[0].text() == "ALL") {
+    if (is_all(path[0])) {
       std::vector<Value> all;
-      for (const Entity* each : members) all.push_back(go_on(each, path.subspan(1)));
+      // The results of a further ALL join the same list.
+      const bool merges = std::ranges::any_of(path.subspan(1), is_all);
+      for (const Entity* each : members) {
+        const Value found = go_on(each, path.subspan(1));
+        std::ranges::copy(merges && found.is_list() ? found.items() : std::span(&found, 1),
+                          std::back_inserter(all));
+      }
       return std::ranges::any_of(all, &Value::is_invalid) ? Value::invalid()
                                                           : Value::list(all).at(call_.span());
     }
     const auto index = static_cast<std::size_t>(path[0].as_integer());
     if (index < members.size()) return go_on(members[index], path.subspan(1));
+    if (!topology_.undecided_counts.empty()) return call_;
     return refuse_step(path[0], fmt::format("a list of {}", members.size()));
   }
 
@@ -370,10 +383,15 @@ class PathWalk {
 
 }  // namespace
 
+bool is_keyword(const Value& start) {
+  const Text word = start.text();
+  return word == "SELF" || word == "HOST" || word == "SOURCE" || word == "TARGET";
+}
+
 Value bind_path(const Value& call, const Site& site, const Topology& topology,
                 const std::function<Value(const Value&, const Entity&)>& inline_value,
                 Diagnostics& diags) {
-  return PathWalk(call, topology, inline_value, diags).start(site.self);
+  return PathWalk(call, topology, inline_value, diags).start(site);
 }
 
 bool implements(const Entity& entity, const Value& interface, const Value& operation) {

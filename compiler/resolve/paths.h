@@ -10,6 +10,9 @@ namespace mantus::tosca {
 /// The attribute in which an edge keeps the name of the relationship template that it came from.
 inline const Symbol kTemplateName{"tosca_name"};
 
+/// `SELF`, `HOST`, `SOURCE` or `TARGET`.
+bool is_keyword(const Value& start);
+
 /// The bound form of `call`, whose own arguments are bound. `inline_value` binds a value that no
 /// call can name, such as a relationship's property.
 Value bind_path(const Value& call, const Site& site, const Topology& topology,

@@ -6,6 +6,7 @@
 #include "compiler/resolve/assignments.h"
 #include "compiler/resolve/bind.h"
 #include "compiler/resolve/checks.h"
+#include "compiler/resolve/filter.h"
 #include "compiler/resolve/paths.h"
 #include "compiler/resolve/targets.h"
 #include "compiler/support/diagnostics.h"
@@ -13,6 +14,7 @@
 #include "compiler/types/definitions.h"
 #include "compiler/types/grammar.h"
 #include "compiler/types/node_filter.h"
+#include "compiler/types/type_body.h"
 #include "compiler/value/edit.h"
 
 namespace mantus::tosca {
@@ -28,6 +30,11 @@ constexpr Error<std::size_t> kTooManyEdges{"too-many-edges", "the counts make mo
 constexpr std::size_t kMostEdges = 1'000'000;
 
 const RequirementDef kUndeclared;
+
+// Its reads wait until all the nodes are there.
+void check_unused(const Entity& edge, Editing& editing) {
+  for_each_symbolic(edge, [&](const Value& value) { editing.idle_values.push_back({{}, value}); });
+}
 
 class RequirementReader {
  public:
@@ -59,7 +66,9 @@ class RequirementReader {
       return count;
     }
     std::string_view reason = "the substitution mappings hand it on";
-    if (is_named_ && pool_.size() == 1 && count == 1) {
+    const bool may_do_without =
+        is_optional() && (need_.filter.is_set() || need_.allocation.is_set());
+    if (is_named_ && pool_.size() == 1 && count == 1 && !may_do_without) {
       if (const std::optional<Target> target = named_target(need_, *pool_.front(), editing_))
         add_edge(*target);
       return count;
@@ -73,18 +82,34 @@ class RequirementReader {
       targets = select_targets(need_, pool_, count, reason, editing_);
     }
     for (const Target& target : targets) add_edge(target);
-    if (targets.empty()) make_edge();  // For its reports.
-    if (targets.size() < count && !body_["optional"].is_true() && !(is_named_ && pool_.empty())) {
+    if (targets.empty()) check_unused(make_edge(), editing_);
+    if (targets.size() < count && !is_optional() && !(is_named_ && pool_.empty())) {
       leave_open(undecided_ ? "its target is not known before deployment" : reason);
     }
     return count;
   }
 
  private:
+  bool is_optional() const { return body_["optional"].is_true(); }
+
   Value decided(const Value& written) const {
-    const Value bound =
-        bind_calls(read_calls(written, reader_), {need_.source}, editing_.topology, editing_.diags);
+    const Value bound = bind_calls(with_index(read_calls(written, reader_)), {need_.source},
+                                   editing_.topology, editing_.diags);
     return decide(bound, editing_.topology, editing_.diags);
+  }
+
+  std::uint32_t edges_so_far() const {
+    return count_edges(editing_.topology.edges_from(need_.source->id(), need_.name), need_.name,
+                       true);
+  }
+
+  // `$relationship_index` is that of the edge which is about to be made.
+  Value with_index(const Value& value) const {
+    return rewrite_calls(value, [&](const Value& call) {
+      return call.is_call(unbound::kRelationshipIndex)
+                 ? Value::integer(edges_so_far()).at(call.span())
+                 : call;
+    });
   }
 
   // `node` names a template, one copy of a template, or a type.
@@ -114,6 +139,9 @@ class RequirementReader {
     failed_ = !index.is(Value::Kind::kInteger) || place >= pool_.size();
     if (!failed_) {
       pool_ = {pool_[place]};
+    } else if (is_optional() && index.is(Value::Kind::kInteger) && index.as_integer() >= 0) {
+      failed_ = false;
+      pool_.clear();
     } else if (!index.is_invalid() && editing_.topology.undecided_counts.empty()) {
       editing_.diags.report(kNoSuchCopy, written.span(), name, index).help("indices count from 0");
     }
@@ -148,18 +176,15 @@ class RequirementReader {
           reader_.scope.find(TypeKind::kRelationship, name.symbol()) != nullptr)) {
       template_name_ = name;
       name = found->second["type"];
-      relationship_ =
-          relationship_.is_map() ? merge_maps(found->second, relationship_) : found->second;
+      relationship_ = relationship_.is_map() ? merge_written(found->second, relationship_, reader_)
+                                             : found->second;
     }
     const Type* declared = need_.def->relationship;
     const Type* named = reader_.type_named(TypeKind::kRelationship, name);
     if (named == nullptr && name.is_present()) return false;
     if (reader_.strict()) check_refinement(named, declared, name.span(), reader_);
-    // The definition's own type holds what it refines.
     need_.relationship =
-        named == nullptr || (declared != nullptr && declared->identity == named->identity)
-            ? declared
-            : named;
+        named != nullptr ? with_refinements_of(declared, named, reader_) : declared;
     if (need_.relationship == nullptr) {
       need_.relationship =
           reader_.scope.find(TypeKind::kRelationship, Symbol("tosca.relationships.Root"));
@@ -183,10 +208,10 @@ class RequirementReader {
     stand_in.type = need_.relationship;
     stand_in.from = stand_in.to = need_.source->id();
     const Site site{reader_.strict() ? &stand_in : static_cast<const Entity*>(need_.source)};
-    need_.filter = bind_calls(both_filters(need_.def->node_filter, own), site, editing_.topology,
-                              editing_.diags);
-    need_.allocation = bind_calls(read_calls(body_["allocation"], reader_), site, editing_.topology,
-                                  editing_.diags);
+    need_.filter = bind_calls(with_index(both_filters(need_.def->node_filter, own)), site,
+                              editing_.topology, editing_.diags);
+    need_.allocation = bind_calls(with_index(read_calls(body_["allocation"], reader_)), site,
+                                  editing_.topology, editing_.diags);
     if (reader_.exact()) check_wanted_capability(need_, editing_.diags);
     if (reader_.exact() || !reader_.strict())
       check_refinement(need_.node_type, need_.def->node, need_.span, reader_);
@@ -195,8 +220,12 @@ class RequirementReader {
                        reader_);
     }
     check_scopes(body_["directives"], editing_.diags);
-    reader_.occurrences(body_["occurrences"], {});  // For its reports.
-    return !need_.filter.is_invalid();
+    reader_.check_assigned_occurrences(body_["occurrences"]);
+    return !need_.filter.is_invalid() &&
+           check_filter_operands(
+               need_.filter, need_.node_type != nullptr ? need_.node_type : need_.def->node,
+               need_.capability_type != nullptr ? need_.capability_type : need_.def->capability,
+               reader_);
   }
 
   Edge make_edge() const {
@@ -220,10 +249,8 @@ class RequirementReader {
   }
 
   void leave_open(std::string_view reason) const {
-    const std::uint32_t edges =
-        count_edges(editing_.topology.edges_from(need_.source->id(), need_.name), need_.name, true);
     editing_.topology.open_requirements.push_back(
-        {need_.source->id(), need_.name, origin_, body_, edges, reason});
+        {need_.source->id(), need_.name, origin_, body_, edges_so_far(), reason});
   }
 
   const Value& body_;
@@ -239,6 +266,18 @@ class RequirementReader {
   bool undecided_ = false;
   bool is_named_ = false;
 };
+
+// Whether an assignment with a count chooses each edge's target by that edge's index.
+bool differs_by_edge(const Value& body, const Reader& reader) {
+  if (!reader.strict() || !body["count"].is_set()) return false;
+  bool differs = false;
+  for (const std::string_view key : {"node", "node_filter", "allocation"}) {
+    visit_calls(read_calls(body[key], reader), [&](const Value& call) {
+      differs = differs || call.is_call(unbound::kRelationshipIndex);
+    });
+  }
+  return differs;
+}
 
 void check_counts(const Node& source, const std::map<Symbol, Editing::Count>& counts,
                   Editing& editing) {
@@ -261,7 +300,14 @@ void check_counts(const Node& source, const std::map<Symbol, Editing::Count>& co
 
 std::uint32_t read_requirement(const Node& source, const Entry& assignment, const Origin& origin,
                                Editing& editing) {
-  return RequirementReader(source, assignment, origin, editing).read();
+  if (!differs_by_edge(assignment.value, editing.reader))
+    return RequirementReader(source, assignment, origin, editing).read();
+  const std::uint32_t count = read_count(assignment.value["count"], &source, editing);
+  const Entry single(assignment.key, without_key(assignment.value, Symbol("count")));
+  const std::uint32_t first = editing.topology.edge_slots();
+  for (std::uint32_t i = 0; i < count && editing.topology.edge_slots() == first + i; ++i)
+    RequirementReader(source, single, origin, editing).read();
+  return count;
 }
 
 bool read_requirements(const Node& source, const Value& section, Pass pass, Editing& editing) {
@@ -295,7 +341,9 @@ void check_relationship_template(const Entry& entry, Editing& editing) {
   edge.type = reader.type_named(
       TypeKind::kRelationship,
       reader.require(entry.value, "type", grammar::kRelationshipTemplate, entry.key.span()));
-  if (edge.type != nullptr) read_assignments(edge, entry.value, editing);
+  if (edge.type == nullptr) return;
+  read_assignments(edge, entry.value, editing);
+  check_unused(edge, editing);
 }
 
 }  // namespace mantus::tosca

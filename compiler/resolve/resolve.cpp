@@ -8,8 +8,10 @@
 #include "compiler/resolve/mapping_rules.h"
 #include "compiler/resolve/requirements.h"
 #include "compiler/resolve/sections.h"
+#include "compiler/resolve/type_reads.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
+#include "compiler/types/call_syntax.h"
 #include "compiler/types/grammar.h"
 #include "compiler/value/edit.h"
 
@@ -29,6 +31,8 @@ constexpr Error<std::size_t> kCopyChain{
 constexpr Error<std::uint32_t> kTooManyNodes{"too-many-nodes",
                                              "the counts make more than {} nodes"};
 
+constexpr Error<std::uint32_t> kCountOutside{
+    "bad-count", "the count {} lies outside the template's 'occurrences'"};
 constexpr Warning<Symbol, Symbol> kRepeatedPolicy{
     "repeated-policy", "a second policy is named '{}', and becomes '{}'"};
 
@@ -56,7 +60,7 @@ std::vector<Entry> without_copies(const Value& section, const Reader& reader) {
       if (depth == 0 && reader.exact() && original->second["copy"].is_set())
         diags.report(kCopyOfCopy, name.span(), name.text())
             .help("copy the template that it copies");
-      each.value = merge_maps(original->second, without_key(each.value, Symbol("copy")));
+      each.value = merge_written(original->second, without_key(each.value, Symbol("copy")), reader);
     }
   }
   return templates;
@@ -117,6 +121,12 @@ class TemplateReader {
     const Span span = entry.key.span();
     const Value& written = either_key(entry.value, "count", "instance_count");
     std::uint32_t count = read_count(written, nullptr, editing_);
+    const Occurrences range =
+        editing_.reader.occurrences(entry.value["occurrences"], {0, Occurrences::kUnbounded});
+    if (written.is_set() && topology_.undecided_counts.empty() &&
+        (count < range.least || count > range.most)) {
+      diags_.report(kCountOutside, written.span(), count).help("change one of the two");
+    }
     if (count > 1 && topology_.node_slots() + count > kLargestCount) {
       diags_.report(kTooManyNodes, written.span(), kLargestCount).help("lower the counts");
       count = 1;
@@ -174,12 +184,22 @@ class TemplateReader {
   }
 
   void check_idle_values() {
+    for (const Input& input : topology_.inputs) {
+      if (!editing_.reader.exact()) break;
+      check_named_reads(input.definition.default_value, {}, topology_, diags_);
+      for (const Value& condition : input.definition.schema.validations)
+        check_named_reads(condition, {}, topology_, diags_);
+    }
     for (const auto& [node, value, input] : editing_.idle_values) {
+      if (node.empty()) {
+        check_named_reads(value, {}, topology_, diags_);
+        continue;
+      }
       Diagnostics with_its_operation;
       const Value bound = bind_calls(value, {topology_.find_node(node)}, topology_,
                                      input != nullptr ? with_its_operation : diags_);
       if (input != nullptr)
-        check_flow(bound, input->schema, {"input", input->name}, topology_, diags_);
+        check_flow(bound, input->schema, {"input", input->name}, schemas_in(topology_), diags_);
     }
   }
 
@@ -201,6 +221,7 @@ ResolvedTemplate resolve_template(const Document& document, const Value& inputs,
   topology.span = body.is_set() ? body.span() : document.root.span();
   topology.description =
       (body["description"].is_set() ? body : document.root)["description"].text();
+  if (const Reader reader{document, diags}; reader.exact()) check_type_reads(document.root, reader);
   if (body.is_map() || !body.is_set())
     resolved.mappings = TemplateReader(document, topology, diags).read(inputs);
   return resolved;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "compiler/model/fold.h"
 #include "compiler/resolve/assignments.h"
 #include "compiler/resolve/bind.h"
 #include "compiler/resolve/flows.h"
@@ -88,6 +89,7 @@ void read_members(Collective& collective, const Value& names, Editing& editing) 
       }
       // A policy for a type of node also fits a group of such nodes.
       if (is_allowed(*group->type, collective.type->valid_targets)) continue;
+      if (group->nodes.empty()) check_member(collective, *group, name.span(), editing);
       for (const NodeId id : group->nodes)
         check_member(collective, editing.topology[id], name.span(), editing);
     } else {
@@ -118,19 +120,6 @@ Collective read_collective(const Entry& entry, const Origin& origin, Entity::Rol
   return collective;
 }
 
-// The filter of a trigger in the form of TOSCA 1.3 names a node template or a node type.
-void check_watched_nodes(const Value& triggers, Editing& editing) {
-  const FileScope& scope = editing.reader.scope;
-  if (scope.version != Dialect::k13 || scope.lacks_imports) return;
-  for (const Entry& trigger : triggers.entries()) {
-    const Value& name = trigger.value["target_filter"]["node"];
-    std::vector<const Node*> nodes;
-    if (trigger.value["event"].is_scalar() && name.is_scalar() &&
-        !editing.nodes_named(name, nodes) && scope.find(TypeKind::kNode, name.symbol()) == nullptr)
-      report_unknown_node(name, editing.topology, editing.diags);
-  }
-}
-
 void read_group(const Entry& entry, Editing& editing) {
   editing.topology.groups.add(
       read_collective(entry, {entry.key.span()}, Entity::Role::kGroup, editing));
@@ -147,6 +136,9 @@ const Input* read_input(const Entry& entry, const Value& supplied, const Origin&
                         Editing& editing) {
   if (!is_free(editing.topology.inputs, "an input", entry.name(), origin, editing.diags))
     return nullptr;
+  // The short notation gives a value, which only an outgoing parameter may have.
+  if (editing.reader.exact() && entry.value.is_scalar())
+    editing.reader.check_shape(entry.value, Shape::kMap, entry.key.text());
   Input& input = editing.topology.inputs.add(
       {entry.name(), read_parameter_definition(entry, editing.reader), origin});
   const PropertyDef& def = input.definition;
@@ -181,10 +173,27 @@ const Output* read_output(const Entry& entry, const Origin& origin, Editing& edi
     }
   }
   value = bind_calls(value, {}, editing.topology, editing.diags);
-  if (reader.exact())
-    check_flow(value, def.schema, {"output", def.name}, editing.topology, editing.diags);
+  if (const Subject subject{"output", def.name};
+      reader.exact() && value.is_symbolic() &&
+      check_flow(value, def.schema, subject, schemas_in(editing.topology), editing.diags) &&
+      !def.schema.validations.empty()) {
+    Conformer{editing.diags}.conform(fold(value, editing.topology, editing.diags), def.schema,
+                                     subject);
+  }
   return &editing.topology.outputs.add(
       {entry.name(), origin, def.description, value.is_set() ? value : Value::null()});
+}
+
+void report_cycles(const Ordering& ordering, std::span<const Entry> entries,
+                   const Error<std::string>& fault, Diagnostics& diags) {
+  for (const std::vector<std::uint32_t>& cycle : ordering.cycles) {
+    std::vector<Symbol> names;
+    for (const std::uint32_t place : cycle) names.push_back(entries[place].name());
+    diags
+        .report(fault, entries[cycle.front()].key.span(),
+                fmt::format("{} -> {}", fmt::join(names, " -> "), names.front()))
+        .help("take one of these out of the one before it");
+  }
 }
 
 void read_groups(const Value& section, Editing& editing) {
@@ -203,14 +212,7 @@ void read_groups(const Value& section, Editing& editing) {
   const Ordering ordering = order_by_need(graph);
   for (const std::uint32_t place : ordering.order) read_group(groups[place], editing);
   if (ordering.cycles.empty()) return;
-  for (const std::vector<std::uint32_t>& cycle : ordering.cycles) {
-    std::vector<Symbol> names;
-    for (const std::uint32_t place : cycle) names.push_back(groups[place].name());
-    editing.diags
-        .report(kGroupCycle, groups[cycle.front()].key.span(),
-                fmt::format("{} -> {}", fmt::join(names, " -> "), names.front()))
-        .help("remove one of these members");
-  }
+  report_cycles(ordering, groups, kGroupCycle, editing.diags);
   // Policies still find their groups.
   for (const Entry& group : groups)
     read_group({group.key, without_key(group.value, Symbol("members"))}, editing);
@@ -222,7 +224,7 @@ Collective* read_policy(const Entry& entry, const Origin& origin, Editing& editi
   Collective policy = read_collective(entry, origin, Entity::Role::kPolicy, editing);
   if (entry.value["triggers"].is_map()) policy.triggers = entry.value["triggers"];
   check_triggers(policy.triggers, editing.reader);
-  check_watched_nodes(policy.triggers, editing);
+
   return &editing.topology.policies.add(std::move(policy));
 }
 

@@ -4,6 +4,8 @@
 
 #include "compiler/resolve/editing.h"
 #include "compiler/resolve/resolve.h"
+#include "compiler/support/diagnostics.h"
+#include "compiler/support/digraph.h"
 
 namespace mantus::tosca {
 
@@ -16,10 +18,15 @@ const Output* read_output(const Entry& entry, const Origin& origin, Editing& edi
 
 /// These leave their calls unbound.
 Collective* read_policy(const Entry& entry, const Origin& origin, Editing& editing);
+/// Reports each circle in an ordering of the `entries` of a section.
+void report_cycles(const Ordering& ordering, std::span<const Entry> entries,
+                   const Error<std::string>& fault, Diagnostics& diags);
+
 /// The whole section, each group after those among its members.
 void read_groups(const Value& section, Editing& editing);
 
-/// No target runs a workflow, so they are only checked and listed.
+/// No target runs a workflow, so they are only checked and listed. Needs the policies, whose
+/// triggers hold the same activities.
 void read_workflows(const Value& section, Editing& editing);
 
 /// Needs the nodes and the inputs. Fills `editing.exposed`.

@@ -39,8 +39,8 @@ bool relationship_allows(const Type& relationship, const CapabilityDef& capabili
          is_allowed(node, relationship.valid_capabilities);
 }
 
-// The best is the one that the relationship allows, then the one named like the requirement, then
-// the one of exactly the wanted type.
+// The best is the one that serves the source, then the one that the relationship allows, then the
+// one named like the requirement, then the one of exactly the wanted type.
 const CapabilityDef* choose_capability(const Need& need, const Type& node) {
   const Table<CapabilityDef>& all = node.capabilities;
   const Symbol name =
@@ -53,7 +53,11 @@ const CapabilityDef* choose_capability(const Need& need, const Type& node) {
   for (const CapabilityDef* each : all) {
     if (wanted != nullptr && !each->type->is(*wanted)) continue;
     const bool exact = each->type->identity == (wanted != nullptr ? wanted->identity : kAnyNode);
-    const int rank = (relationship_allows(*need.relationship, *each, node) ? 4 : 0) +
+    const bool serves = wanted != nullptr &&
+                        is_allowed(*need.source->type, each->valid_source_types) &&
+                        is_allowed(*need.relationship, each->valid_relationship_types);
+    const int rank = (serves ? 8 : 0) +
+                     (relationship_allows(*need.relationship, *each, node) ? 4 : 0) +
                      (each->name == need.name ? 2 : 0) + (exact ? 1 : 0);
     if (rank > best_rank) best = each;
     best_rank = std::max(rank, best_rank);
@@ -127,14 +131,25 @@ std::optional<Target> fitting_target(const Need& need, const Node& node, Editing
   if (&node == need.source || node.type->is_invalid ||
       (need.node_type != nullptr && !node.type->is(*need.node_type)))
     return {};
-  const CapabilityDef* capability = choose_capability(need, *node.type);
-  if (capability == nullptr || !objection(need, node, *capability).empty()) return {};
-  const Target target{&node, capability->name};
-  std::string reason;
-  const bool fits = judge_filter(need.filter, node, target.capability, editing.topology, reason,
-                                 editing.diags) == Verdict::kPasses &&
-                    allocate(need, target, false, editing);
-  return fits ? std::optional(target) : std::nullopt;
+  const auto fits = [&](const CapabilityDef& capability) {
+    std::string reason;
+    return objection(need, node, capability).empty() &&
+           judge_filter(need.filter, node, capability.name, editing.topology, reason,
+                        editing.diags) == Verdict::kPasses &&
+           allocate(need, {&node, capability.name}, false, editing);
+  };
+  const CapabilityDef* best = choose_capability(need, *node.type);
+  if (best == nullptr) return {};
+  if (fits(*best)) return Target{&node, best->name};
+  // In TOSCA 2.0, a filter or an allocation may tell two capabilities of one type apart.
+  const bool is_named =
+      need.capability.symbol() == best->name || !need.def->capability_name.empty();
+  if (!editing.reader.strict() || is_named || wanted_type(need) == nullptr) return {};
+  for (const CapabilityDef* other : node.type->capabilities) {
+    if (other != best && other->type->is(*wanted_type(need)) && fits(*other))
+      return Target{&node, other->name};
+  }
+  return {};
 }
 
 std::vector<const Node*> possible_nodes(const Need& need, const Topology& topology) {
@@ -185,7 +200,9 @@ std::optional<Target> named_target(const Need& need, const Node& node, Editing& 
   if (node.type->is_invalid) return std::nullopt;
   const CapabilityDef* capability = choose_capability(need, *node.type);
   const Type* wanted = wanted_type(need);
-  const bool node_fits = need.def->node != nullptr && node.type->is(*need.def->node);
+  // `dependency` takes any node, whatever its relationship would like.
+  const bool node_fits =
+      need.def->node != nullptr ? node.type->is(*need.def->node) : capability != nullptr;
   const bool tells = capability != nullptr && (wanted == nullptr || wanted->identity != kAnyNode);
   std::string fault;
   if (capability != nullptr) {
@@ -209,6 +226,10 @@ std::optional<Target> named_target(const Need& need, const Node& node, Editing& 
   if (fault.empty() && (!allocate(need, target, false, editing) ||
                         judge_filter(need.filter, node, target.capability, editing.topology, reason,
                                      editing.diags) == Verdict::kFails)) {
+    if (const std::optional<Target> other = fitting_target(need, node, editing)) {
+      allocate(need, *other, true, editing);
+      return other;
+    }
     editing.diags.report(kWrongTarget, need.span, need.name, need.source->name, node.name, reason)
         .help("name another node, or ask for less");
     return std::nullopt;

@@ -1,10 +1,12 @@
 #include <algorithm>
 
+#include "compiler/model/calls.h"
 #include "compiler/resolve/bind.h"
 #include "compiler/resolve/flows.h"
 #include "compiler/resolve/paths.h"
 #include "compiler/resolve/sections.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/digraph.h"
 #include "compiler/types/activities.h"
 #include "compiler/types/call_syntax.h"
 #include "compiler/types/conditions.h"
@@ -23,6 +25,7 @@ using Text = std::string_view;
 constexpr Error<Text, Text> kUnknownName{"unknown-workflow-name", "there is no {} '{}'"};
 constexpr Error<> kStepsAndImplementation{
     "workflow-form", "a workflow has steps or an implementation, and not both"};
+constexpr Error<std::string> kInliningCycle{"dependency-cycle", "a workflow inlines itself: {}"};
 constexpr Error<> kRelationshipOfGroup{"workflow-form",
                                        "only a step on a node can have a 'target_relationship'"};
 constexpr Error<Text, Symbol, Text> kCallInput{"operation-input",
@@ -52,7 +55,7 @@ class WorkflowChecker {
     }
     for (const Value& precondition : body["preconditions"].items()) {
       if (!reader_.check(precondition, grammar::kPrecondition)) continue;
-      find_target(precondition, grammar::kPrecondition, precondition.span());
+      find_targets(precondition, grammar::kPrecondition, precondition.span());
       check_assertions(precondition["condition"], reader_);
     }
     if (body["steps"].is_set() && body["implementation"].is_set()) {
@@ -73,46 +76,93 @@ class WorkflowChecker {
     for (const Entry& step : body["steps"].entries()) check_step(step, body["steps"]);
   }
 
+  // Their form has been checked with the policy. Older forms are each orchestrator's own.
+  void check_triggers(const Collective& policy) const {
+    for (const Entry& trigger : policy.triggers.entries()) {
+      if (reader_.scope.version < Dialect::k13 || !trigger.value["event"].is_scalar()) continue;
+      if (reader_.exact()) {
+        check_named_reads(read_condition(trigger.value["condition"], reader_), {},
+                          editing_.topology, editing_.diags);
+      }
+      check_watched(trigger.value["target_filter"]);
+      const std::vector<const Node*> nodes = nodes_in(policy, editing_.topology);
+      // In TOSCA 1.3, an operation may be one of the watched node, or the orchestrator's own.
+      for (const Entry& activity : named_items(trigger.value["action"]))
+        check_activity_on(reader_.exact() ? Targets(nodes.begin(), nodes.end()) : Targets(),
+                          activity);
+    }
+  }
+
  private:
+  using Targets = std::vector<const Entity*>;
+
+  // A trigger's filter names a node template or a node type.
+  void check_watched(const Value& filter) const {
+    const Value& name = filter["node"];
+    std::vector<const Node*> nodes;
+    if (!name.is_scalar() || reader_.scope.lacks_imports) return;
+    const Type* type = reader_.scope.find(TypeKind::kNode, name.symbol());
+    if (!editing_.nodes_named(name, nodes) && type == nullptr)
+      report_unknown_node(name, editing_.topology, editing_.diags);
+    if (!nodes.empty()) type = nodes.front()->type;
+    if (type != nullptr && filter["requirement"].is_scalar())
+      find_member(*type, type->requirements, "requirement", filter["requirement"], editing_.diags);
+  }
+
   void check_condition(const Value& clause, const Entity* self) const {
     bind_calls(read_condition(clause, reader_), {self, &inputs_}, editing_.topology,
                editing_.diags);
   }
 
-  // The node or relationship that a step works on. Null after a report. A group's first member
-  // stands for it in TOSCA 2.0, where a group has no interfaces; before that it gives null.
-  const Entity* find_target(const Value& body, const Grammar& grammar, Span owner) const {
+  // What a step works on: a node, one of its relationships, or a group and its members.
+  Targets find_targets(const Value& body, const Grammar& grammar, Span owner) const {
     const Value name = reader_.require(body, "target", grammar, owner);
     std::vector<const Node*> nodes;
     const Value& requirement = body["target_relationship"];
     if (!editing_.nodes_named(name, nodes)) {
       const Collective* group = editing_.topology.groups.find(name.symbol());
-      if (group == nullptr) report_unknown_node(name, editing_.topology, editing_.diags);
-      if (group == nullptr || !reader_.exact()) return nullptr;
+      if (group == nullptr) {
+        report_unknown_node(name, editing_.topology, editing_.diags);
+        return {};
+      }
       if (requirement.is_set())
         editing_.diags.report(kRelationshipOfGroup, requirement.span()).help("remove it");
-      return group->nodes.empty() ? nullptr : &editing_.topology[group->nodes.front()];
+      nodes = nodes_in(*group, editing_.topology);
+      Targets all(nodes.begin(), nodes.end());
+      if (!all.empty()) all.push_back(group);
+      return all;
     }
-    if (nodes.empty() || !requirement.is_scalar()) return nodes.empty() ? nullptr : nodes.front();
+    if (nodes.empty()) return {};
+    if (!requirement.is_scalar()) return {nodes.front()};
     const Topology::Edges edges =
         editing_.topology.edges_from(nodes.front()->id(), requirement.symbol());
-    if (!edges.empty()) return &*edges;
+    if (!edges.empty()) return {&*edges};
     const Type& type = *nodes.front()->type;
     find_member(type, type.requirements, "requirement", requirement, editing_.diags);
-    return nullptr;
+    return {};
+  }
+
+  void check_activity_on(const Targets& targets, const Entry& activity) const {
+    const Value name = check_activity(activity, reader_);
+    const Value& given = activity.value["inputs"];
+    if (activity.name() == "inline") check_inlined(name, given);
+    if (activity.name() == "call_operation" && name.is_scalar() && !targets.empty()) {
+      check_call(targets, name, given);
+    } else {
+      check_named_reads(read_calls(given, reader_), {nullptr, &inputs_}, editing_.topology,
+                        editing_.diags);
+    }
   }
 
   void check_step(const Entry& step, const Value& steps) const {
     if (!reader_.check(step.value, grammar::kStep)) return;
-    const Entity* target = find_target(step.value, grammar::kStep, step.key.span());
+    const Targets targets = find_targets(step.value, grammar::kStep, step.key.span());
     for (const Entry& activity :
          named_items(reader_.require(step.value, "activities", grammar::kStep, step.key.span()))) {
-      const Value name = check_activity(activity, reader_);
-      if (activity.name() == "inline") check_inlined(name, activity.value["inputs"]);
-      if (activity.name() == "call_operation" && name.is_scalar() && target != nullptr) {
-        check_call(*target, name, activity.value["inputs"]);
-      }
+      check_activity_on(targets, activity);
     }
+    if (step.value["target_relationship"].is_set())
+      read_operation_host(step.value["operation_host"], reader_);
     for (const Text key : {"on_success", "on_failure"}) {
       for (const Value& name : one_or_many(step.value[key])) {
         if (reader_.check_shape(name, Shape::kText, key))
@@ -120,73 +170,108 @@ class WorkflowChecker {
       }
     }
     check_assertions(step.value["filter"], reader_);
-    if (!reader_.exact() || target == nullptr) return;
-    for (const Value& clause : one_or_many(step.value["filter"])) check_condition(clause, target);
+    if (!reader_.exact() || targets.empty()) return;
+    for (const Value& clause : one_or_many(step.value["filter"]))
+      check_condition(clause, targets.front());
   }
 
   void check_inlined(const Value& name, const Value& given) const {
     check_listed(name, workflows_, "workflow", editing_.diags);
-    for (const Entry& entry : given.entries()) {
-      const Entry* declared = workflows_[name.symbol()]["inputs"].find(entry.name());
-      if (declared == nullptr) continue;
-      Diagnostics with_its_workflow;
-      const PropertyDef def =
-          read_parameter_definition(*declared, {reader_.scope, with_its_workflow});
-      conform_kindly(read_calls(entry.value, reader_), def.schema, {"input", def.name, def.secret},
-                     reader_);
-    }
+    if (workflows_.find(name.symbol()) == nullptr) return;
+    Table<PropertyDef> wanted;
+    const std::scoped_lock lock(reader_.scope.builder->mutex);
+    read_definitions(wanted, workflows_[name.symbol()]["inputs"], Role::kInput, reader_);
+    check_inputs(wanted, nullptr, name, given, [&](Symbol input) {
+      return wanted.find(input) != nullptr && inputs_.find(input) != nullptr;
+    });
   }
 
-  void check_call(const Entity& target, const Value& name, const Value& given) const {
-    const Type& type = *target.type;
+  // Among several targets, those that have the interface take the call.
+  void check_call(const Targets& targets, const Value& name, const Value& given) const {
     const std::size_t dot = std::min(name.text().rfind('.'), name.text().size());
     const Value interface_name = Value::string(name.text().substr(0, dot)).at(name.span());
     const Value operation_name =
         Value::string(name.text().substr(std::min(dot + 1, name.text().size()))).at(name.span());
+    const auto is_implemented = [&](const Entity* each) {
+      return implements(*each, interface_name, operation_name);
+    };
+    const auto declares = [&](const Entity* each) {
+      return find_interface(*each->type, interface_name.symbol(), reader_) != nullptr;
+    };
+    const bool is_added = std::ranges::any_of(targets, is_implemented);
+    const auto found = std::ranges::find_if(targets, declares);
+    const Entity& target = found != targets.end() ? **found : *targets.front();
+    const Type& type = *target.type;
     const InterfaceDef* interface = find_interface(type, interface_name.symbol(), reader_);
+    if (is_added &&
+        (interface == nullptr || interface->operations.find(operation_name.symbol()) == nullptr))
+      return;
     if (interface == nullptr) {
-      if (!implements(target, interface_name, operation_name))
-        report_not_among(type, type.interfaces, "interface", interface_name, editing_.diags);
+      report_not_among(type, type.interfaces, "interface", interface_name, editing_.diags);
     } else if (const OperationDef* operation = find_member(type, interface->operations, "operation",
                                                            operation_name, editing_.diags)) {
-      check_inputs(target, *interface, *operation, name, given);
+      check_operation_inputs(target, *interface, *operation, name, given);
     }
   }
 
-  void check_inputs(const Entity& target, const InterfaceDef& interface,
-                    const OperationDef& operation, const Value& name, const Value& given) const {
+  void check_operation_inputs(const Entity& target, const InterfaceDef& interface,
+                              const OperationDef& operation, const Value& name,
+                              const Value& given) const {
     Table<PropertyDef> wanted = interface.inputs;
     for (const PropertyDef* def : operation.inputs) wanted.put(def);
+    check_inputs(wanted, &target, name, given, [&](Symbol input) {
+      return editing_.assigned_inputs.contains({target.name, input});
+    });
+  }
+
+  // `has_value` tells the inputs that get a value elsewhere than in this call of `name`.
+  void check_inputs(const Table<PropertyDef>& wanted, const Entity* self, const Value& name,
+                    const Value& given, const std::function<bool(Symbol)>& has_value) const {
     const auto refuse = [&](Span span, Symbol input, Text fault) {
       if (reader_.strict())
         editing_.diags.report(kCallInput, span, name.text(), input, fault)
-            .help("match the operation's inputs");
+            .help("match the inputs of what it calls");
     };
     for (const Entry& entry : given.entries()) {
-      const Value value = bind_calls(read_calls(entry.value, reader_), {&target, &inputs_},
-                                     editing_.topology, editing_.diags);
+      Value value = read_calls(entry.value, reader_);
+      if (self != nullptr)
+        value = bind_calls(value, {self, &inputs_}, editing_.topology, editing_.diags);
       const PropertyDef* def = wanted.find(entry.name());
       if (def == nullptr) {
-        refuse(entry.key.span(), entry.name(), "the operation does not define");
+        if (!has_value(entry.name())) refuse(entry.key.span(), entry.name(), "is not defined");
         continue;
       }
-      editing_.conformer.conform(value, def->schema, {"input", def->name, def->secret});
-      const bool is_input = value.function() == "get_input" && value.arguments().size() == 1;
-      const PropertyDef* source =
-          is_input ? inputs_.find(value.arguments().front().symbol()) : nullptr;
+      const Subject subject{"input", def->name, def->secret};
+      const Value typed = self != nullptr ? editing_.conformer.conform(value, def->schema, subject)
+                                          : conform_kindly(value, def->schema, subject, reader_);
+      if (reader_.exact() && !typed.is_invalid()) keeps_fixed_value(*def, typed, editing_.diags);
+      const PropertyDef* source = input_read_by(value);
       if (source != nullptr && !can_flow(source->schema, def->schema)) {
-        refuse(value.span(), def->name, "is of another type than the operation wants");
-      } else if (source != nullptr && def->required && !source->required &&
+        refuse(value.span(), def->name, "is of another type than is wanted");
+      } else if (source != nullptr && lacks_value(*def) && !source->required &&
                  !source->default_value.is_set()) {
         refuse(value.span(), def->name, "is required, and may get no value");
       }
     }
     for (const PropertyDef* def : wanted) {
-      if (def->required && !def->default_value.is_set() && given.find(def->name) == nullptr &&
-          !editing_.assigned_inputs.contains({target.name, def->name})) {
+      if (lacks_value(*def) && given.find(def->name) == nullptr && !has_value(def->name))
         refuse(name.span(), def->name, "is required, and gets no value");
-      }
     }
+  }
+
+  static bool lacks_value(const PropertyDef& def) {
+    return def.required && !def.default_value.is_set();
+  }
+
+  // The workflow's input, or else the template's.
+  const PropertyDef* input_read_by(const Value& value) const {
+    if ((!value.is_call(calls::kGetInput) && !value.is_call(unbound::kGetInput)) ||
+        value.arguments().size() != 1)
+      return nullptr;
+    const Symbol name = value.arguments().front().symbol();
+    if (const PropertyDef* own = inputs_.find(name)) return own;
+    const Input* input = editing_.topology.inputs.find(name);
+    return input != nullptr ? &input->definition : nullptr;
   }
 
   const Value& workflows_;
@@ -195,6 +280,23 @@ class WorkflowChecker {
   Table<PropertyDef> inputs_;
 };
 
+void check_inlining(const Value& section, Diagnostics& diags) {
+  const std::span<const Entry> workflows = section.entries();
+  Digraph graph{static_cast<std::uint32_t>(workflows.size())};
+  for (std::uint32_t from = 0; from < workflows.size(); ++from) {
+    for (const Entry& step : workflows[from].value["steps"].entries()) {
+      for (const Entry& activity : named_items(step.value["activities"])) {
+        const Entry* inner = activity.name() == "inline"
+                                 ? section.find(main_key(activity.value, "workflow").symbol())
+                                 : nullptr;
+        if (inner != nullptr)
+          graph.arcs.push_back({from, static_cast<std::uint32_t>(inner - workflows.data())});
+      }
+    }
+  }
+  report_cycles(order_by_need(graph), workflows, kInliningCycle, diags);
+}
+
 }  // namespace
 
 void read_workflows(const Value& section, Editing& editing) {
@@ -202,6 +304,9 @@ void read_workflows(const Value& section, Editing& editing) {
     WorkflowChecker(section, editing).check(entry.value);
     editing.topology.workflows.push_back({editing.reader.name_of(entry), entry.key.span()});
   }
+  if (section.is_map()) check_inlining(section, editing.diags);
+  for (const Collective& policy : editing.topology.policies)
+    WorkflowChecker(section, editing).check_triggers(policy);
 }
 
 }  // namespace mantus::tosca

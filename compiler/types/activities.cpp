@@ -21,6 +21,7 @@ Value check_activity(const Entry& activity, const Reader& reader) {
 
 void check_assertions(const Value& clauses, const Reader& reader) {
   if (reader.strict()) return;
+  if (!clauses.is_map()) reader.check_shape(clauses, Shape::kNamedList, "condition");
   for (const Entry& clause : named_items(clauses)) {
     const std::string_view key = clause.key.text();
     if (key == "and" || key == "or" || key == "not" || key == "assert") {

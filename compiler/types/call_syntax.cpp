@@ -9,6 +9,7 @@
 #include "compiler/support/text.h"
 #include "compiler/types/function_types.h"
 #include "compiler/types/signatures.h"
+#include "compiler/value/edit.h"
 
 namespace mantus::tosca {
 namespace {
@@ -57,8 +58,18 @@ bool is_function_name(Text text) {
   return text.size() > 1 && text[0] == '$' && text[1] != '$' &&
          std::ranges::all_of(text.substr(1), [](char c) {
            return is_letter(c) || is_digit(c) || c == '_' || c == ':' || c == '$' || c == '-' ||
-                  c == '.';
+                  c == '.' || static_cast<unsigned char>(c) > '\x7f';
          });
+}
+
+// Whether the two differ in two neighbouring letters at most. Short names are too alike to tell.
+bool is_slip(Text name, Text meant) {
+  constexpr std::size_t kShortestName = 5;
+  const std::size_t longer = std::max(name.size(), meant.size());
+  const auto front = std::ranges::mismatch(name, meant).in1 - name.begin();
+  const auto back =
+      std::mismatch(name.rbegin(), name.rend(), meant.rbegin(), meant.rend()).first - name.rbegin();
+  return name.size() >= kShortestName && static_cast<std::size_t>(front + back) + 2 >= longer;
 }
 
 class CallReader {
@@ -140,6 +151,8 @@ class CallReader {
     }
     const bool bad_token = symbol == calls::kToken && args.size() == 3 && !args[2].is_symbolic() &&
                            !args[2].is(Value::Kind::kInteger);
+    if (reader_.exact() && (name == "and" || name == "or") && args.size() == 1)
+      return refuse(symbol, "two conditions or more", span);
     if (args.size() < pure->least || args.size() > pure->most || bad_token) {
       return refuse(symbol, pure->takes, span);
     }
@@ -188,9 +201,10 @@ class CallReader {
     for (const GraphFunction& each : kGraphFunctions) known.emplace_back(each.name.substr(1));
     known.push_back(kValueCall);
     const std::optional<Symbol> meant = name == "in_range" ? function : closest_name(name, known);
-    if (!meant || meant->text().size() + 2 < name.size()) {
+    if (!meant || !is_slip(name, meant->text())) {
       reader_.diags.report(kUndefinedFunction, span, name)
-          .help("define it under 'functions', or write '$$' for a dollar sign");
+          .help(meant ? fmt::format("define it under 'functions', or write '${}'", *meant)
+                      : "define it under 'functions', or write '$$' for a dollar sign");
       return Value::call(function, args).at(span);
     }
     reader_.diags.report(kUnknownFunction, span, name)
@@ -215,6 +229,17 @@ bool spells_call(const Value& value, const Reader& reader) {
     return only.value.is_list() && !reader.exact();
   const GraphFunction* function = key.starts_with("get_") ? find_graph_function(key) : nullptr;
   return function != nullptr && function->in_1x && !reader.exact();
+}
+
+Value merge_written(const Value& base, const Value& overlay, const Reader& reader) {
+  if (!base.is_map() || !overlay.is_map() || spells_call(base, reader) ||
+      spells_call(overlay, reader))
+    return overlay;
+  Value merged = base;
+  for (const Entry& entry : overlay.entries())
+    merged =
+        with_entry(merged, {entry.key, merge_written(base[entry.name()], entry.value, reader)});
+  return merged.at(overlay.span());
 }
 
 Value read_calls(const Value& value, const Reader& reader) {

@@ -17,6 +17,7 @@ inline const Symbol kGetOperationOutput{"$get_operation_output"};
 inline const Symbol kGetArtifact{"$get_artifact"};
 inline const Symbol kGetNodesOfType{"$get_nodes_of_type"};  ///< Its argument is an identity.
 inline const Symbol kNodeIndex{"$node_index"};
+inline const Symbol kRelationshipIndex{"$relationship_index"};
 }  // namespace unbound
 
 /// `value(path...)`: what a validation judges.
@@ -31,6 +32,9 @@ inline bool is_unbound(const Value& call) { return call.function().text().starts
 
 /// `value` itself when it holds no function. Calls that it already holds are kept.
 Value read_calls(const Value& value, const Reader& reader);
+
+/// `merge_maps` for maps as they are written, where a call is one value.
+Value merge_written(const Value& base, const Value& overlay, const Reader& reader);
 
 /// Whether `value` is a map that spells a function.
 bool spells_call(const Value& value, const Reader& reader);

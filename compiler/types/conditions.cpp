@@ -11,9 +11,7 @@
 #include "compiler/model/pattern.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/call_syntax.h"
-#include "compiler/types/conform.h"
-#include "compiler/types/scalars.h"
-#include "compiler/value/compare.h"
+#include "compiler/types/comparisons.h"
 #include "compiler/value/edit.h"
 
 namespace mantus::tosca {
@@ -28,8 +26,6 @@ constexpr Error<> kNoCondition{"not-a-condition",
                                "this has to be a function that gives true or false"};
 constexpr Warning<std::string> kUncheckedPattern{"unchecked-pattern",
                                                  "this pattern is not checked: {}"};
-
-const Symbol kInstant{"instant"};
 
 struct Operator {
   Text constraint;  // Its name in TOSCA 1.x.
@@ -58,11 +54,6 @@ const Operator* operator_of(const Value& call) {
   return found != std::end(kOperators) && call.arguments().size() == 2 ? found : nullptr;
 }
 
-Value refuse(Text name, const std::string& needs, Span span, Diagnostics& diags) {
-  diags.report(kBadConstraint, span, name, needs).help("correct the constraint, or the type");
-  return Value::invalid();
-}
-
 // Whether every pattern in it can be run.
 bool check_patterns(const Value& condition, Diagnostics& diags) {
   bool usable = true;
@@ -75,7 +66,7 @@ bool check_patterns(const Value& condition, Diagnostics& diags) {
     if (pattern_needs_perl(pattern.text())) {
       diags.report(kUncheckedPattern, pattern.span(), fault).help("write it in RE2's syntax");
     } else {
-      refuse("pattern", "a regular expression: " + fault, pattern.span(), diags);
+      report_bad_constraint("pattern", "a regular expression: " + fault, pattern.span(), diags);
     }
   });
   return usable;
@@ -89,75 +80,11 @@ Text lacking_operand(const Operator& op, const Value& operand) {
   return op.function == "equal" || operand.is_scalar() ? "" : "one value";
 }
 
-bool is_ordered(Primitive primitive) {
-  return primitive != Primitive::kNone && primitive != Primitive::kList &&
-         primitive != Primitive::kMap && primitive != Primitive::kBoolean;
-}
-
-Value type_constant(const Value& constant, const Type& type, Text function, Diagnostics& diags) {
-  const bool collection = !is_ordered(type.primitive) && type.primitive != Primitive::kBoolean;
-  if (constant.is_call() && type.primitive == Primitive::kScalar)
-    return compute_with_units(constant, type, diags);
-  if (constant.is_symbolic() || constant.is_null() || collection ||
-      type.primitive == Primitive::kRange || constant.text() == "UNBOUNDED") {
-    return constant;
-  }
-  if (type.primitive == Primitive::kScalar && constant.is_number()) {
-    return Value::quantity({constant.as_number(), type.dimension, constant.text()});
-  }
-  if (type.primitive == Primitive::kInteger && constant.is_number()) return constant;
-  const Value typed = type_scalar(constant, type, false).value;
-  return typed.is_set() ? typed : refuse(function, describe_values(type), constant.span(), diags);
-}
-
-Value type_comparison(const Value& call, const SchemaOf& schema_of, Diagnostics& diags) {
-  const std::span<const Value> sides = call.arguments();
-  if (std::ranges::any_of(sides, &Value::is_invalid)) return Value::invalid();
-  const Operator* op = operator_of(call);
-  const bool measures = call.function() == "length";
-  if (op == nullptr && !measures)
-    return check_operands(call, schema_of, diags) ? call : Value::invalid();
-  const std::size_t read = measures || sides[0].is_call() ? 0 : 1;
-  const Schema* schema = sides[read].is_call() ? schema_of(sides[read]) : nullptr;
-  if (schema == nullptr || schema->type == nullptr || schema->type->is_invalid) return call;
-  const Type& type = *schema->type;
-  if (measures || op->function == "matches") {
-    const bool fits =
-        type.primitive == Primitive::kString || type.primitive == Primitive::kBytes ||
-        type.primitive == Primitive::kTimestamp ||
-        (measures ? !is_ordered(type.primitive) : type.primitive == Primitive::kVersion);
-    if (fits) return call;
-    return refuse(call.function().text(), fmt::format("another type than '{}'", type.name),
-                  call.span(), diags);
-  }
-  const bool many = op->function == "in_range" || op->function == "valid_values";
-  if (!is_ordered(type.primitive) && op->function != "equal" && op->function != "valid_values") {
-    return refuse(op->function, fmt::format("an ordered type, which '{}' is not", type.name),
-                  call.span(), diags);
-  }
-  const auto give_type = [&](const Value& each) {
-    return type_constant(each, type, op->function, diags);
-  };
-  std::array<Value, 2> typed{sides[0], sides[1]};
-  Value& other = typed.at(1 - read);
-  if (many && read == 1) return call;
-  other = many ? map_children(other, give_type) : give_type(other);
-  if (other.is_invalid() || std::ranges::any_of(other.items(), &Value::is_invalid))
-    return Value::invalid();
-  if (op->function == "in_range" && other.items().size() == 2 &&
-      other.items()[1].text() != "UNBOUNDED" && compare(other.items()[0], other.items()[1]) > 0) {
-    return refuse(op->function, "its lower bound first", other.span(), diags);
-  }
-  if (type.primitive == Primitive::kTimestamp && op->function != "valid_values") {
-    const auto instant = [&](const Value& each) {
-      return Value::call(kInstant, {each}).at(each.span());
-    };
-    typed = {instant(typed[0]), many ? map_children(typed[1], instant) : instant(typed[1])};
-  }
-  return Value::call(call.function(), typed).at(call.span());
-}
-
 }  // namespace
+
+void report_bad_constraint(Text name, const std::string& needs, Span span, Diagnostics& diags) {
+  diags.report(kBadConstraint, span, name, needs).help("correct the constraint, or the type");
+}
 
 Value read_constraint(const Entry& clause, const Value& subject, const Reader& reader) {
   const Text name = clause.key.text();
@@ -175,7 +102,7 @@ Value read_constraint(const Entry& clause, const Value& subject, const Reader& r
   Value operand = read_calls(clause.value, reader);
   if (operand.is_invalid()) return {};
   if (const Text needs = lacking_operand(*op, operand); !needs.empty()) {
-    refuse(name, std::string(needs), operand.span(), reader.diags);
+    report_bad_constraint(name, std::string(needs), operand.span(), reader.diags);
     return {};
   }
   // A pattern of TOSCA 1.x has to match the whole text.
@@ -225,32 +152,14 @@ std::vector<Value> read_conditions(const Value& body, const Reader& reader) {
       keep(read_constraint({Value::string("equal").at(item.span()), item},
                            Value::call(kValueCall, {}), reader));
     } else if (item.entries().empty() && !constraints.is_map() && !item.is_invalid()) {
-      refuse("constraints", "an operator and its value in each item", item.span(), reader.diags);
+      report_bad_constraint("constraints", "an operator and its value in each item", item.span(),
+                            reader.diags);
     }
     for (const Entry& clause : item.entries()) {
       keep(read_constraint(clause, Value::call(kValueCall, {}), reader));
     }
   }
   return conditions;
-}
-
-Value type_operands(const Value& condition, const SchemaOf& schema_of, Diagnostics& diags) {
-  return rewrite_calls(condition,
-                       [&](const Value& call) { return type_comparison(call, schema_of, diags); });
-}
-
-Value type_operands(const Value& condition, const Schema& schema, Diagnostics& diags) {
-  const auto schema_of = [&](const Value& call) {
-    const Schema* part = call.is_call(kValueCall) ? &schema : nullptr;
-    for (const Value& step : call.arguments()) {
-      bool exists = true;
-      if (part != nullptr) part = step_schema(*part, step, exists);
-      if (!exists)
-        refuse("value", fmt::format("a part that the value has, not {}", step), step.span(), diags);
-    }
-    return part;
-  };
-  return type_operands(condition, schema_of, diags);
 }
 
 Value judge(const Value& condition, const Value& value, Diagnostics& diags) {
@@ -266,8 +175,17 @@ Value judge(const Value& condition, const Value& value, Diagnostics& diags) {
                               : Value();
     if (verdict.is_set()) return verdict;
   }
-  const Value inner =
-      map_children(condition, [&](const Value& part) { return judge(part, value, diags); });
+  // `and` and `or` stop at the clause that decides, since the next may rely on it.
+  const bool is_or = condition.function() == "or";
+  const bool may_stop = is_or || condition.function() == "and";
+  bool is_decided = false;
+  const Value inner = map_children(condition, [&](const Value& part) {
+    const Value verdict = is_decided ? part : judge(part, value, diags);
+    is_decided =
+        is_decided || (may_stop && verdict.is(Kind::kBoolean) && verdict.is_true() == is_or);
+    return verdict;
+  });
+  if (is_decided) return Value::boolean(is_or);
   return inner.is_call() ? apply_function(inner, diags) : inner;
 }
 
@@ -280,7 +198,7 @@ std::string describe_condition(const Value& condition) {
   const Symbol function = condition.function();
   if (const Operator* op = operator_of(condition))
     return fmt::format("{} {} {}", parts[0], op->sign, parts[1]);
-  if (function == kInstant) return parts[0];
+  if (function == kInstantCall) return parts[0];
   if (function == "and") return fmt::format("{}", fmt::join(parts, " and "));
   if (function == "or") return fmt::format("({})", fmt::join(parts, " or "));
   if (function == kCandidateCall) {

@@ -20,11 +20,9 @@ std::vector<Value> read_conditions(const Value& body, const Reader& reader);
 /// A condition of TOSCA 2.0. Unset when `clause` is absent, and after a report.
 Value read_condition(const Value& clause, const Reader& reader);
 
-/// Gives each constant that is compared with a call the type of that call's result, so that
-/// `1 GB` compares as a size. Invalid after a report.
-Value type_operands(const Value& condition, const SchemaOf& schema_of, Diagnostics& diags);
-/// The same, for a condition on `value()`, which has `schema`.
-Value type_operands(const Value& condition, const Schema& schema, Diagnostics& diags);
+/// Reports that the operator `name` needs another operand.
+void report_bad_constraint(std::string_view name, const std::string& needs, Span span,
+                           Diagnostics& diags);
 
 /// A boolean; or something else when the condition reads the graph or an unset part of `value`.
 Value judge(const Value& condition, const Value& value, Diagnostics& diags);

@@ -114,7 +114,7 @@ class Walk {
   }
 
   static Value number_in(const Value& quantity) {
-    const std::string_view text = quantity.text().substr(0, quantity.text().find(' '));
+    const std::string_view text = quantity.text().substr(0, quantity.text().find_first_of(" \t"));
     const Kind kind = plain_scalar_kind(text);
     return (kind == Kind::kString ? Value::real(quantity.as_number()) : Value::scalar(kind, text))
         .at(quantity.span());
@@ -128,9 +128,24 @@ class Walk {
             (ends[1].is(Kind::kInteger) && ends[0].as_integer() <= ends[1].as_integer()));
   }
 
+  // TOSCA 2.0 forbids YAML's own types for these two.
+  bool has_own_tag(const Value& value, const Type& type) const {
+    if ((type.primitive != Primitive::kBytes && type.primitive != Primitive::kTimestamp) ||
+        how_.sources == nullptr || !value.span().known())
+      return false;
+    const SourceFile& file = how_.sources->file(value.span());
+    const std::string_view written = file.text.substr(value.span().begin - file.begin);
+    return written.starts_with("!!binary") || written.starts_with("!!timestamp");
+  }
+
   Value conform_scalar(const Value& value, const Type& type, const Subject& subject) const {
     const TypedScalar typed = type_scalar(value, type, how_.mode == Mode::kStrict);
     if (!typed.value.is_set()) return refuse(value, type, subject);
+    if (how_.mode == Mode::kStrict && has_own_tag(value, type)) {
+      how_.diags.report(kWrongType, value.span(), subject.text(), "a plain string")
+          .help("remove the tag");
+      return Value::invalid();
+    }
     if (type.number_type != nullptr &&
         !satisfies(number_in(typed.value), type.number_type->schema, subject))
       return Value::invalid();
@@ -306,8 +321,15 @@ void conceal_value(const Value& value, SourceManager& sources) {
 }
 
 const Schema* entry_schema_of(const Schema& schema) {
-  return schema.entry != nullptr || schema.type == nullptr ? schema.entry
-                                                           : schema.type->schema.entry;
+  const Schema* of_type = schema.type != nullptr ? schema.type->schema.entry : nullptr;
+  if (schema.entry == nullptr || of_type == nullptr)
+    return of_type != nullptr ? of_type : schema.entry;
+  // A refinement may have named a collection type with narrower entries than it inherits.
+  const Type* own = schema.entry->type;
+  return own != nullptr && of_type->type != nullptr && of_type->type != own &&
+                 of_type->type->is(*own)
+             ? of_type
+             : schema.entry;
 }
 
 const Schema* step_schema(const Schema& schema, const Value& step, bool& exists) {
@@ -326,8 +348,8 @@ const Schema* step_schema(const Schema& schema, const Value& step, bool& exists)
   return exists ? &field->schema : nullptr;
 }
 
-bool keeps_fixed_value(const PropertyDef& def, const Value& value, Diagnostics& diags) {
-  if (!def.fixed || value == def.default_value) return true;
+bool keeps_fixed_value(const PropertyDef& def, const Value& value, Diagnostics& diags, bool exact) {
+  if (!def.fixed || (!exact && value == def.default_value)) return true;
   diags.report(kFixedValue, value.span(), def.name)
       .help("leave it out")
       .note(def.span, "its value is fixed here");

@@ -51,8 +51,9 @@ const Schema* entry_schema_of(const Schema& schema);
 /// The schema of the part that one key or index leads to. `exists` says whether there can be one.
 const Schema* step_schema(const Schema& schema, const Value& step, bool& exists);
 
-/// Reports a value other than the one that `def` fixes.
-bool keeps_fixed_value(const PropertyDef& def, const Value& value, Diagnostics& diags);
+/// Reports a value other than the one that `def` fixes. When `exact`, it may not even be repeated.
+bool keeps_fixed_value(const PropertyDef& def, const Value& value, Diagnostics& diags,
+                       bool exact = false);
 
 void report_constraint(const Value& condition, Span span, const Subject& subject,
                        Diagnostics& diags);

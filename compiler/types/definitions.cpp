@@ -5,9 +5,11 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/text.h"
 #include "compiler/types/call_syntax.h"
+#include "compiler/types/comparisons.h"
 #include "compiler/types/conditions.h"
 #include "compiler/types/conform.h"
 #include "compiler/types/grammar.h"
+#include "compiler/types/members.h"
 #include "compiler/types/type_builder.h"
 #include "compiler/value/edit.h"
 
@@ -31,6 +33,9 @@ constexpr Warning<> kAnyType{"bent-value",
 constexpr Warning<> kRequiredAttribute{"bent-value",
                                        "'required' means nothing for an attribute, and is ignored"};
 constexpr Error<std::string_view> kBadSchema{"bad-schema", "{}"};
+constexpr Warning<std::string_view> kIdleSchema{"bent-value", "{}, so this is ignored"};
+constexpr Warning<> kListedSchema{"bent-value",
+                                  "this list is read as the one schema that it holds"};
 
 const Grammar& grammar_of(Role role) {
   if (role == Role::kAttribute) return grammar::kAttribute;
@@ -59,27 +64,30 @@ void set_type(Schema& schema, const Value& name, const Reader& reader) {
 
 void check_parts(const Schema& schema, const Value& body, const Reader& reader) {
   const Type* type = schema.type;
-  if (type == nullptr || type->is_invalid || !reader.strict()) return;
-  const auto refuse = [&](std::string_view key, std::string_view why) {
-    reader.diags.report(kBadSchema, body[key].span(), why).help("change the type, or remove this");
+  if (type == nullptr || type->is_invalid) return;
+  const auto refuse = [&](const Value& part, std::string_view why) {
+    (reader.strict() ? reader.diags.report(kBadSchema, part.span(), why)
+                     : reader.diags.report(kIdleSchema, part.span(), why))
+        .help("change the type, or remove this");
   };
+  const Value& entry = body["entry_schema"];
+  const Value& key = body["key_schema"];
+  if (!entry.is_set() && !key.is_set()) return;
   const bool is_map = type->primitive == Primitive::kMap;
-  if (body["entry_schema"].is_set() && !is_map && type->primitive != Primitive::kList) {
-    refuse("entry_schema", "only a list or a map has an entry schema");
-  }
-  if (const Span span = body["entry_schema"].span(); span.known() && &schema != &type->schema) {
-    reader.scope.builder->later(Stage::kConditions, [type, entry = schema.entry, span, reader] {
-      if (entry != nullptr && type->schema.entry != nullptr)
-        check_refinement(entry->type, type->schema.entry->type, span, reader);
-    });
-  }
-  if (!body["key_schema"].is_set()) return;
-  if (!is_map) {
-    refuse("key_schema", "only a map has a key schema");
-  } else if (schema.key != nullptr && schema.key->type != nullptr &&
-             schema.key->type->primitive != Primitive::kString) {
-    refuse("key_schema", "the keys of a map have to be of a string type");
-  }
+  if (entry.is_set() && !is_map && type->primitive != Primitive::kList)
+    refuse(entry, "only a list or a map has an entry schema");
+  if (key.is_set() && !is_map) refuse(key, "only a map has a key schema");
+  if (!reader.strict()) return;
+  if (key.is_set() && is_map && schema.key != nullptr && schema.key->type != nullptr &&
+      schema.key->type->primitive != Primitive::kString)
+    refuse(key, "the keys of a map have to be of a string type");
+  if (&schema == &type->schema) return;
+  reader.scope.builder->later(Stage::kConditions, [&schema, type, entry, key, reader] {
+    if (entry.is_set() && schema.entry != nullptr && type->schema.entry != nullptr)
+      check_refinement(schema.entry->type, type->schema.entry->type, entry.span(), reader);
+    if (key.is_set() && schema.key != nullptr && type->schema.key != nullptr)
+      check_refinement(schema.key->type, type->schema.key->type, key.span(), reader);
+  });
 }
 
 void set_default(PropertyDef& def, const Value& written, const Reader& reader) {
@@ -116,6 +124,12 @@ void check_default(PropertyDef& def, Role role, const Reader& reader) {
     def.default_value = {};
     def.required = false;
   }
+}
+
+void check_default_later(PropertyDef& def, Role role, const Reader& reader) {
+  if (!def.default_value.is_set()) return;
+  reader.scope.builder->later(Stage::kDefaults,
+                              [&def, role, reader] { check_default(def, role, reader); });
 }
 
 void read_long_form(PropertyDef& def, const Value& body, const PropertyDef* inherited, Role role,
@@ -178,6 +192,10 @@ void refine_schema(Schema& schema, const Value& body, const Reader& reader) {
   if (const Value& key = body["key_schema"]; key.is_set())
     schema.key = read_schema(key, schema.key, reader);
   if (const Value& entry = body["entry_schema"]; entry.is_set()) {
+    // Without a type of its own, it refines the schema that the collection's type has.
+    if (schema.entry == nullptr && schema.type != nullptr && entry.is_map() &&
+        !entry["type"].is_set())
+      schema.entry = reader.scope.builder->complete(*schema.type).schema.entry;
     schema.entry = read_schema(entry, schema.entry, reader);
   }
   check_parts(schema, body, reader);
@@ -192,13 +210,19 @@ void refine_schema(Schema& schema, const Value& body, const Reader& reader) {
   });
   schema.validations.insert(schema.validations.end(), own.begin(), own.end());
   if (schema.validations.empty()) return;
-  reader.scope.builder->later(Stage::kConditions, [&schema, &diags = reader.diags] {
-    for (Value& condition : schema.validations) condition = type_operands(condition, schema, diags);
-    std::erase_if(schema.validations, [](const Value& each) { return each.is_invalid(); });
-  });
+  reader.scope.builder->later(
+      Stage::kConditions, [&schema, &diags = reader.diags, exact = reader.exact()] {
+        for (Value& condition : schema.validations)
+          condition = type_validation(condition, schema, exact, diags);
+        std::erase_if(schema.validations, [](const Value& each) { return each.is_invalid(); });
+      });
 }
 
 const Schema* read_schema(const Value& body, const Schema* inherited, const Reader& reader) {
+  if (body.items().size() == 1 && !reader.strict()) {
+    reader.diags.report(kListedSchema, body.span()).help("remove the dash, or the brackets");
+    return read_schema(body.items().front(), inherited, reader);
+  }
   if (body.is_map()) {
     reader.check(body, grammar::kSchema);
     if (inherited == nullptr) reader.require(body, "type", grammar::kSchema, body.span());
@@ -223,8 +247,7 @@ bool spells_definition(const Value& body, bool refines, const Reader& reader) {
 
 const PropertyDef& read_definition(const Entry& entry, const PropertyDef* inherited, Role role,
                                    const Reader& reader) {
-  TypeBuilder& builder = *reader.scope.builder;
-  PropertyDef& def = builder.keep(inherited != nullptr ? *inherited : PropertyDef{});
+  PropertyDef& def = reader.scope.builder->keep(inherited != nullptr ? *inherited : PropertyDef{});
   def.name = reader.name_of(entry);
   def.span = entry.key.span();
   def.secret = looks_secret(def.name.text());
@@ -259,9 +282,36 @@ const PropertyDef& read_definition(const Entry& entry, const PropertyDef* inheri
         .note(inherited->span, "its value is fixed here");
   }
   def.secret = read_flag(def.metadata["sensitive"]).value_or(def.secret);
-  if (!def.default_value.is_set()) return def;
-  builder.later(Stage::kDefaults, [&def, role, reader] { check_default(def, role, reader); });
+  check_default_later(def, role, reader);
   return def;
+}
+
+void retype_definitions(Table<PropertyDef>& table, const Table<PropertyDef>& old_type,
+                        const Table<PropertyDef>& new_type, const Reader& reader) {
+  const auto merge = [&](const PropertyDef& own, const PropertyDef* before,
+                         const PropertyDef& after) -> const PropertyDef& {
+    // An unrelated type of TOSCA 1.x may use the name for something else.
+    if (own.schema.type != nullptr && after.schema.type != nullptr &&
+        !own.schema.type->is(*after.schema.type) && !after.schema.type->is(*own.schema.type))
+      return after;
+    PropertyDef& def = reader.scope.builder->keep(after);
+    if (own.schema.type != nullptr &&
+        (after.schema.type == nullptr || own.schema.type->is(*after.schema.type)))
+      def.schema.type = own.schema.type;
+    def.required = def.required || (own.required && before != nullptr && !before->required);
+    if (!after.fixed && own.default_value.is_set() &&
+        (before == nullptr || own.default_value.span() != before->default_value.span())) {
+      def.default_value = own.default_value;
+      def.fixed = own.fixed;
+    }
+    const std::size_t inherited = before != nullptr ? before->schema.validations.size() : 0;
+    for (std::size_t i = inherited; i < own.schema.validations.size(); ++i)
+      def.schema.validations.push_back(own.schema.validations[i]);
+    refine_schema(def.schema, {}, reader);
+    check_default_later(def, Role::kProperty, reader);
+    return def;
+  };
+  retype(table, old_type, new_type, merge);
 }
 
 void read_definitions(Table<PropertyDef>& table, const Value& section, Role role,

@@ -27,6 +27,10 @@ const PropertyDef& read_definition(const Entry& entry, const PropertyDef* inheri
 void read_definitions(Table<PropertyDef>& table, const Value& section, Role role,
                       const Reader& reader);
 
+/// Bases the refinements in `table` on a type that takes the place of another.
+void retype_definitions(Table<PropertyDef>& table, const Table<PropertyDef>& old_type,
+                        const Table<PropertyDef>& new_type, const Reader& reader);
+
 /// Whether `body` defines a parameter. Where one may stand, anything else is a value for it.
 bool spells_definition(const Value& body, bool refines, const Reader& reader);
 

@@ -35,11 +35,12 @@ struct Signature {
   Kinds first;
   Kinds others;
   Kinds result = kTruth;
+  Kinds items = kAny;  // Of a list that is written out.
 };
 
 constexpr Signature kSignatures[] = {
     {"concat", ~kMap, ~kMap, kSpelt | kList},
-    {"join", kList, kText, kSpelt},
+    {"join", kList, kText, kSpelt, kText},
     {"token", kText, kText | kWhole, kSpelt},
     {"length", kText | kCollection, 0, kWhole},
     {"and", kTruth, kTruth},
@@ -57,11 +58,11 @@ constexpr Signature kSignatures[] = {
     {"has_suffix", kSequence, kSequence},
     {"contains", kSequence, kSequence},
     {"has_entry", kCollection, kAny},
-    {"has_key", kMap, kAny},
+    {"has_key", kMap, kText},
     {"has_all_entries", kCollection, kList},
-    {"has_all_keys", kMap, kList},
+    {"has_all_keys", kMap, kList, kTruth, kText},
     {"has_any_entry", kCollection, kList},
-    {"has_any_key", kMap, kList},
+    {"has_any_key", kMap, kList, kTruth, kText},
     {"union", kList, kList, kList},
     {"intersection", kList, kList, kList},
     {"sum", kAmount, kAmount, kAmount},
@@ -107,9 +108,32 @@ Kinds kinds_of(const Value& value, const SchemaOf& schema_of) {
   return value.is_scalar() ? kSpelt : kAny;
 }
 
-bool is_arithmetic(const Value& call) {
-  const Signature* signature = signature_of(call);
-  return signature != nullptr && (signature->result & kSpelt) == kUnit;
+// The standard's own examples compare a scalar with a bare number.
+bool are_alike(Kinds a, Kinds b) {
+  const auto measures = [](Kinds kinds) { return kinds == kUnit || (kinds & kNumber) != 0; };
+  return (a & b) != 0 || (measures(a) && measures(b));
+}
+
+bool takes(const Signature& signature, const Value& call, const SchemaOf& schema_of) {
+  const auto kinds = [&](const Value& value) { return kinds_of(value, schema_of); };
+  const auto is_of = [&](const Value& value, Kinds wanted) {
+    return wanted == kAny || (!value.is_null() && (kinds(value) & wanted) != 0);
+  };
+  const std::span<const Value> arguments = call.arguments();
+  Kinds wanted = signature.first;
+  for (const Value& argument : arguments) {
+    // The standard's example joins a port that is read. Its constants are all in quotes.
+    if (signature.name == "concat" && !argument.is_call()) wanted = kSequence;
+    const auto suits = [&](const Value& item) { return is_of(item, signature.items); };
+    if (!is_of(argument, wanted) || !std::ranges::all_of(argument.items(), suits)) return false;
+    wanted = signature.others;
+  }
+  const bool among = signature.name == "valid_values";
+  if (!among && signature.name != "equal" && signature.first != kOrdered) return true;
+  return arguments.size() != 2 ||
+         std::ranges::all_of(
+             among ? arguments[1].items() : arguments.last(1),
+             [&](const Value& each) { return are_alike(kinds(arguments[0]), kinds(each)); });
 }
 
 // Only a type knows its own units, so a result has been spelt without one.
@@ -126,22 +150,20 @@ Value with_own_unit(const Value& amount, const Type& type) {
 
 bool check_operands(const Value& call, const SchemaOf& schema_of, Diagnostics& diags) {
   const Signature* signature = signature_of(call);
-  if (signature == nullptr) return true;
-  Kinds wanted = signature->first;
-  for (const Value& argument : call.arguments()) {
-    if ((kinds_of(argument, schema_of) & wanted) == 0) {
-      report_bad_arguments(call.function(), find_pure_function(call.function())->takes, call.span(),
-                           diags);
-      return false;
-    }
-    wanted = signature->others;
-  }
-  return true;
+  if (signature == nullptr || takes(*signature, call, schema_of)) return true;
+  report_bad_arguments(call.function(), find_pure_function(call.function())->takes, call.span(),
+                       diags);
+  return false;
 }
 
 bool may_give(const Value& call, Primitive primitive) {
   const Kinds wanted = primitive == Primitive::kFloat ? kNumber : kinds_of(primitive);
   return (kinds_of(call, {}) & wanted) != 0;
+}
+
+bool is_arithmetic(const Value& call) {
+  const Signature* signature = signature_of(call);
+  return signature != nullptr && (signature->result & kSpelt) == kUnit;
 }
 
 bool needs_units(const Value& call) {

@@ -21,6 +21,9 @@ bool check_operands(const Value& call, const SchemaOf& schema_of, Diagnostics& d
 /// False when `call` is of a built-in function that never gives such a value.
 bool may_give(const Value& call, Primitive primitive);
 
+/// Whether `call` gives a number or a scalar, as its arguments are.
+bool is_arithmetic(const Value& call);
+
 /// Whether `call` is arithmetic on a text such as `2 kB`, which needs a type to have a meaning.
 bool needs_units(const Value& call);
 

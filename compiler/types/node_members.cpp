@@ -28,18 +28,6 @@ constexpr Error<Symbol, Symbol, Symbol> kNodeLacksCapability{
     "unfulfillable-requirement",
     "requirement '{}' wants a '{}', which has no capability of type '{}'"};
 
-// What the earlier definition refined still holds, unless the new type refines it too.
-void retype(Table<PropertyDef>& table, const Table<PropertyDef>* old_type,
-            const Table<PropertyDef>& new_type) {
-  Table<PropertyDef> result = new_type;
-  for (const PropertyDef* def : table) {
-    const PropertyDef* before = old_type != nullptr ? old_type->find(def->name) : nullptr;
-    const PropertyDef* after = new_type.find(def->name);
-    if (after == nullptr || after == before) result.put(def);
-  }
-  table = std::move(result);
-}
-
 // In TOSCA 2.0, a definition may only refine what its type has.
 void refine_values(Table<PropertyDef>& properties, Table<PropertyDef>& attributes, const Type& type,
                    const Value& body, const Reader& reader) {
@@ -70,6 +58,7 @@ const Type* read_relationship(const Value& body, const Type* inherited, const Re
   const Type* type =
       name.is_present() ? reader.type_named(TypeKind::kRelationship, name) : inherited;
   if (name.is_present()) check_refinement(type, inherited, name.span(), reader);
+  type = with_refinements_of(inherited, type, reader);
   if (type == nullptr || body.entries().size() <= (name.is_set() ? 1U : 0U)) return type;
   TypeBuilder& builder = *reader.scope.builder;
   TypeSlot& refined = builder.keep(TypeSlot{builder.complete(*type), TypeSlot::State::kComplete});
@@ -82,17 +71,25 @@ const Type* read_relationship(const Value& body, const Type* inherited, const Re
   return &refined;
 }
 
+// The type of `node`'s capability of that name, from the definitions as they are written. `node`
+// may derive from the type that is being read, so its tables cannot be filled yet.
+const Type* type_of_capability(const Type* node, Symbol name) {
+  for (; node != nullptr; node = node->parent) {
+    const auto& slot = static_cast<const TypeSlot&>(*node);
+    const Value& written = main_key(slot.body["capabilities"][name], "type");
+    if (written.is_scalar()) return slot.scope->find(TypeKind::kCapability, written.symbol());
+  }
+  return nullptr;
+}
+
 void read_wanted_capability(RequirementDef& def, const Value& name, const Reader& reader) {
   if (!name.is_scalar()) return;
   const bool is_type = reader.scope.find(TypeKind::kCapability, name.symbol()) != nullptr;
-  if (!is_type && def.node != nullptr) {
-    const Type& node = reader.scope.builder->complete(*def.node);
-    if (const CapabilityDef* named = node.capabilities.find(name.symbol())) {
-      if (reader.exact()) check_refinement(named->type, def.capability, name.span(), reader);
-      def.capability_name = named->name;
-      def.capability = named->type;
-      return;
-    }
+  if (const Type* named = is_type ? nullptr : type_of_capability(def.node, name.symbol())) {
+    if (reader.exact()) check_refinement(named, def.capability, name.span(), reader);
+    def.capability_name = name.symbol();
+    def.capability = named;
+    return;
   }
   // Files of TOSCA 1.0 name the node type in the short notation.
   const Type* node =
@@ -135,6 +132,26 @@ void check_node_offers(const RequirementDef& def, const RequirementDef* inherite
 
 }  // namespace
 
+const Type* with_refinements_of(const Type* declared, const Type* named, const Reader& reader) {
+  if (declared == nullptr || named == nullptr) return named;
+  const Type* plain = named;
+  while (plain != nullptr && plain->identity != declared->identity) plain = plain->parent;
+  if (plain == named) return declared;
+  if (plain == nullptr || plain == declared) return named;
+  TypeBuilder& builder = *reader.scope.builder;
+  const std::scoped_lock lock(builder.mutex);
+  TypeSlot& both = builder.keep(TypeSlot{builder.complete(*named), TypeSlot::State::kComplete});
+  both.properties = declared->properties;
+  both.attributes = declared->attributes;
+  both.interfaces = declared->interfaces;
+  retype_definitions(both.properties, plain->properties, named->properties, reader);
+  retype_definitions(both.attributes, plain->attributes, named->attributes, reader);
+  retype(both.interfaces, plain->interfaces, named->interfaces,
+         [](const InterfaceDef&, const InterfaceDef*,
+            const InterfaceDef& after) -> const InterfaceDef& { return after; });
+  return &both;
+}
+
 void read_capability(Type& owner, const Entry& entry, const Reader& reader) {
   TypeBuilder& builder = *reader.scope.builder;
   const Value& body = entry.value;
@@ -154,8 +171,10 @@ void read_capability(Type& owner, const Entry& entry, const Reader& reader) {
   if (type != nullptr && type != def.type) {
     check_refinement(type, def.type, name.span(), reader);
     builder.complete(*type);
-    retype(def.properties, def.type != nullptr ? &def.type->properties : nullptr, type->properties);
-    retype(def.attributes, def.type != nullptr ? &def.type->attributes : nullptr, type->attributes);
+    static const Type kUntyped;
+    const Type& before = def.type != nullptr ? *def.type : kUntyped;
+    retype_definitions(def.properties, before.properties, type->properties, reader);
+    retype_definitions(def.attributes, before.attributes, type->attributes, reader);
     // TOSCA 1.0 named a wider type where later versions name a narrower one.
     if (def.type == nullptr || !def.type->is(*type) || type->is(*def.type)) def.type = type;
     if (!type->valid_sources.empty()) def.valid_source_types = type->valid_sources;

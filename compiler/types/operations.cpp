@@ -106,11 +106,16 @@ void refine_interface(InterfaceDef& def, const Value& body, const Type& owner,
   read_inputs(def.inputs, inputs, owner, reader);
 }
 
-template <typename Def>
-void add_missing(Table<Def>& table, const Table<Def>& more) {
-  for (const Def* def : more) {
-    if (table.find(def->name) == nullptr) table.put(def);
-  }
+void retype_operations(Table<OperationDef>& table, const Table<OperationDef>& old_type,
+                       const Table<OperationDef>& new_type, const Reader& reader) {
+  const auto merge = [&](const OperationDef& own, const OperationDef* before,
+                         const OperationDef& after) -> const OperationDef& {
+    OperationDef& def = reader.scope.builder->keep(own);
+    retype_definitions(def.inputs, before != nullptr ? before->inputs : Table<PropertyDef>(),
+                       after.inputs, reader);
+    return def;
+  };
+  retype(table, old_type, new_type, merge);
 }
 
 // Seconds in quotes, or a number with one of the units that timeout(1) knows.
@@ -141,7 +146,7 @@ Artifact read_artifact(Symbol name, const Value& body, const Artifact* inherited
   if (body["deploy_path"].is_present())
     artifact.deploy_path = read_calls(body["deploy_path"], reader);
   if (body["properties"].is_map())
-    artifact.properties = merge_maps(artifact.properties, body["properties"]);
+    artifact.properties = merge_written(artifact.properties, body["properties"], reader);
   const Value& repository = body["repository"];
   if (repository.is_scalar()) artifact.repository_url = repository_url(repository, reader).text();
   const Value& written = long_form ? body["file"] : body;
@@ -177,11 +182,26 @@ Value repository_url(const Value& name, const Reader& reader) {
 void check_artifact(Artifact& artifact, const Reader& reader) {
   artifact.properties = read_calls(artifact.properties, reader);
   if (artifact.type == nullptr || !(artifact.properties.is_map() || reader.exact())) return;
+  // A data type with no properties takes any, and an artifact type does not.
+  for (const Entry& entry : artifact.properties.entries()) {
+    if (reader.exact() && artifact.type->properties.empty())
+      report_not_among(*artifact.type, artifact.type->properties, "property", entry.key,
+                       reader.diags);
+  }
   const Value written =
       artifact.properties.is_set() ? artifact.properties : Value::map({}).at(artifact.span);
   artifact.properties =
       conform_kindly(written, {artifact.type}, {"artifact", artifact.name}, reader);
   if (artifact.properties.entries().empty()) artifact.properties = {};
+}
+
+Symbol read_operation_host(const Value& host, const Reader& reader) {
+  constexpr std::string_view kHosts[] = {"", "SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"};
+  if (std::ranges::find(kHosts, host.text()) == std::end(kHosts)) {
+    reader.diags.report(kBadHost, host.span(), host.text())
+        .help("write SELF, HOST, SOURCE, TARGET or ORCHESTRATOR");
+  }
+  return host.symbol();
 }
 
 Implementation read_implementation(const Value& body, const ArtifactFinder& find,
@@ -199,15 +219,11 @@ Implementation read_implementation(const Value& body, const ArtifactFinder& find
   }
   implementation.timeout = body["timeout"];
   if (const Value& limit = implementation.timeout;
-      limit.is_list() || (limit.is_string() && !is_duration(limit.text())))
+      limit.is_list() || limit.is(Value::Kind::kBoolean) ||
+      (limit.is_map() && !spells_call(limit, reader)) ||
+      (limit.is_string() && !is_duration(limit.text())))
     reader.check_shape(limit, Shape::kCount, "timeout");
-  const Value& host = body["operation_host"];
-  implementation.host = host.symbol();
-  constexpr std::string_view kHosts[] = {"", "SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"};
-  if (std::ranges::find(kHosts, host.text()) == std::end(kHosts)) {
-    reader.diags.report(kBadHost, host.span(), host.text())
-        .help("write SELF, HOST, SOURCE, TARGET or ORCHESTRATOR");
-  }
+  implementation.host = read_operation_host(body["operation_host"], reader);
   return implementation;
 }
 
@@ -235,7 +251,7 @@ Value read_output_mappings(const Value& section, const Value& inherited, const R
     const Value& path = main_key(entry.value, "mapping");
     if (!path.is_present() || !reader.check_shape(path, Shape::kList, entry.key.text())) continue;
     const Value& before = inherited[entry.name()];
-    if (reader.exact() && path.items().size() < 2) {
+    if (path.items().size() < 2) {
       reader.diags.report(kShortMapping, path.span(), entry.name()).help("write [SELF, ATTRIBUTE]");
     } else if (reader.exact() && before.is_set() && before != path) {
       reader.diags.report(kMappedAgain, path.span(), entry.name())
@@ -268,6 +284,17 @@ const InterfaceDef* find_interface(const Type& owner, Symbol key, const Reader& 
   return nullptr;
 }
 
+void retype_interface(InterfaceDef& def, const Type& type, Span span, const Reader& reader) {
+  static const InterfaceDef kUntyped;
+  check_refinement(&type, def.type, span, reader);
+  const InterfaceDef& before = def.type != nullptr ? *def.type->interface : kUntyped;
+  const InterfaceDef& after = *reader.scope.builder->complete(type).interface;
+  def.type = &type;
+  retype_definitions(def.inputs, before.inputs, after.inputs, reader);
+  retype_operations(def.operations, before.operations, after.operations, reader);
+  retype_operations(def.notifications, before.notifications, after.notifications, reader);
+}
+
 void read_interface_type(Type& type, const Value& body, const Reader& reader) {
   const InterfaceDef* inherited = type.parent != nullptr ? type.parent->interface : nullptr;
   InterfaceDef& def =
@@ -293,13 +320,7 @@ void read_interface_definitions(Type& owner, const Value& section, const Reader&
       type = reader.scope.find(TypeKind::kInterface, def.name);
     }
 
-    if (type != nullptr) {
-      check_refinement(type, def.type, name.span(), reader);
-      def.type = &builder.complete(*type);
-      add_missing(def.inputs, type->interface->inputs);
-      add_missing(def.operations, type->interface->operations);
-      add_missing(def.notifications, type->interface->notifications);
-    }
+    if (type != nullptr && type != def.type) retype_interface(def, *type, name.span(), reader);
     refine_interface(def, entry.value, owner, reader);
     owner.interfaces.put(&def);
   }

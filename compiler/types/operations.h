@@ -14,6 +14,9 @@ void check_artifact(Artifact& artifact, const Reader& reader);
 /// Unset after a report.
 Value repository_url(const Value& name, const Reader& reader);
 
+/// Empty when `host` is absent.
+Symbol read_operation_host(const Value& host, const Reader& reader);
+
 /// The artifacts that an implementation may name instead of a file.
 using ArtifactFinder = std::function<const Artifact*(Symbol)>;
 
@@ -33,6 +36,10 @@ const Value& implementation_in(const Entry& operation, const Reader& reader);
 
 /// The interface that `key` names: by its own name or, before TOSCA 2.0, by its type's.
 const InterfaceDef* find_interface(const Type& owner, Symbol key, const Reader& reader);
+
+/// Makes `def` an interface of `type`, which is named at `span`. The caller holds the builder's
+/// mutex.
+void retype_interface(InterfaceDef& def, const Type& type, Span span, const Reader& reader);
 
 /// Fills `type.interface` from the body of an interface type.
 void read_interface_type(Type& type, const Value& body, const Reader& reader);

@@ -64,7 +64,10 @@ Text lacking_form(const Value& value, Shape shape, bool strict) {
       return (strict ? value.is(Kind::kBoolean) : read_flag(value).has_value()) ? ""
                                                                                 : "true or false";
     case Shape::kCount: return is_count(value) ? "" : "a whole number that is not negative";
-    case Shape::kVersion: return parse_version(value.text()) ? "" : "a version, such as 1.0.2";
+    case Shape::kVersion: {
+      const std::optional<Version> version = parse_version(value.text());
+      return version && (version->has_minor || !strict) ? "" : "a version, such as 1.0.2";
+    }
     case Shape::kMap: return value.is_map() ? "" : "a map";
     case Shape::kList: return value.is_list() ? "" : "a list";
     case Shape::kTexts:
@@ -166,7 +169,9 @@ bool Reader::check_shape(const Value& value, Shape shape, Text key) const {
 Value Reader::require(const Value& body, Text key, const Grammar& grammar, Span owner) const {
   const Value& value = body[key];
   if (value.is_present()) return value;
-  if (!(strict() && value.is_null())) {
+  // The check of its keynames has reported a null, where it knows the shape.
+  const Keyname* row = grammar.find(key);
+  if (!(strict() && value.is_null() && row != nullptr && row->shape != Shape::kAny)) {
     diags.report(kMissingKeyname, owner, grammar.what, key).help(fmt::format("add '{}: ...'", key));
   }
   return Value::invalid();
@@ -226,6 +231,14 @@ Occurrences Reader::occurrences(const Value& range, Occurrences fallback) const 
   diags.report(kWrongForm, range.span(), describe(range), "two counts, the lower one first")
       .help("write it as [1, 3] or [0, UNBOUNDED]");
   return fallback;
+}
+
+void Reader::check_assigned_occurrences(const Value& written) const {
+  if (written.is_list()) {
+    occurrences(written, {});
+  } else if (!written.is_map() && written.text() != "UNBOUNDED") {
+    check_shape(written, Shape::kCount, "occurrences");
+  }
 }
 
 std::vector<Entry> named_items(const Value& section) {

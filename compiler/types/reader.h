@@ -73,6 +73,8 @@ struct Reader {
 
   /// `[least, most]`, or `fallback` when `range` is absent or wrong.
   Occurrences occurrences(const Value& range, Occurrences fallback) const;
+  /// A template may also give one number.
+  void check_assigned_occurrences(const Value& written) const;
 };
 
 /// A boolean in any of YAML 1.1's spellings, in quotes or not.

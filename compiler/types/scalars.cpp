@@ -20,11 +20,12 @@ using Kind = Value::Kind;
 using Text = std::string_view;
 
 constexpr Text kRfc3339 =
-    R"(^\d{4}-\d\d-\d\d([Tt]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[+-]\d\d:\d\d)?)?$)";
+    R"(^\d{4}-\d\d-\d\d([Tt]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)?)?$)";
 constexpr Text kYamlTimestamp =
     R"(^\d{4}-\d\d?-\d\d?(([Tt]|[ \t]+)\d\d?:\d\d:\d\d(\.\d*)?[ \t]*(Z|[+-]\d\d?(:\d\d)?)?)?$)";
 constexpr Text kExponential = R"(^[-+]?\d+\.\d*[eE][-+]?\d+$)";
-constexpr Text kBase64 = R"(^\s*(([\w+/]\s*){4})*(([\w+/]\s*){2}==|([\w+/]\s*){3}=)?\s*$)";
+constexpr Text kBase64 =
+    R"(^\s*(([[:alnum:]+/]\s*){4})*(([[:alnum:]+/]\s*){2}==|([[:alnum:]+/]\s*){3}=)?\s*$)";
 
 bool is_timestamp(Text text, bool strict) {
   if (!pattern_finds(strict ? kRfc3339 : kYamlTimestamp, text)) return false;
@@ -47,8 +48,8 @@ std::optional<double> multiplier(const Type& type, Text unit) {
 }
 
 TypedScalar type_own_scalar(const Value& scalar, const Type& type) {
-  const Text text = scalar.text();
-  const std::size_t gap = text.find(' ');
+  const Text text = trim(scalar.text());
+  const std::size_t gap = text.find_first_of(" \t");
   std::size_t end = std::min(gap, text.size());
   while (gap == Text::npos && end > 0 && !parse_float(text.substr(0, end))) {
     end = std::min(end - 1, text.find_first_not_of("0123456789+-.eE"));

@@ -164,9 +164,9 @@ void read_type_body(Type& type, const Value& body, const Reader& reader) {
     const Value& names = either_key(body, "members", "targets");
     using enum TypeKind;
     narrow(type.valid_targets,
-           type.kind == kGroup && !reader.strict()
-               ? types_of_kinds(names, {kNode, kGroup, kCapability}, reader)
-               : types_of_kinds(names, {kNode, kGroup}, reader),
+           type.kind == kPolicy ? types_of_kinds(names, {kNode, kGroup}, reader)
+           : reader.exact()     ? reader.types_named(kNode, names)
+                                : types_of_kinds(names, {kNode, kGroup, kCapability}, reader),
            names, reader);
   } else {
     read_valid_ends(type, body, reader);

@@ -21,4 +21,8 @@ void narrow(std::vector<const Type*>& list, TypeKind kind, const Value& names,
 /// Applies the keynames of a scalar type of TOSCA 2.0, and reports them on any other data type.
 void read_scalar_type(Type& type, const Value& body, const Reader& reader);
 
+/// The relationship type `named`, with what a requirement's definition has refined in `declared`.
+/// Either may be null.
+const Type* with_refinements_of(const Type* declared, const Type* named, const Reader& reader);
+
 }  // namespace mantus::tosca
