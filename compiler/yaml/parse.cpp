@@ -152,7 +152,8 @@ class EventReader : public YAML::EventHandler {
 
 }  // namespace
 
-std::optional<YamlDocument> parse_yaml(const SourceFile& file, Diagnostics& diags) {
+std::optional<YamlDocument> parse_yaml(const SourceFile& file, Diagnostics& diags,
+                                       bool takes_references) {
   const std::size_t errors_before = diags.error_count();
   TextBuffer buffer(file.text);
   std::istream stream(&buffer);
@@ -174,7 +175,7 @@ std::optional<YamlDocument> parse_yaml(const SourceFile& file, Diagnostics& diag
   } catch (const TreeBuilder::PastLimit&) {
     return std::nullopt;
   }
-  if (document.root.is_set() && reader.first_reference().known() &&
+  if (!takes_references && document.root.is_set() && reader.first_reference().known() &&
       !document.root["kind"].is_set()) {
     report_tag(reader.first_reference(), diags);
   }

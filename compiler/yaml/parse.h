@@ -30,6 +30,8 @@ struct YamlDocument {
 /// Nothing, after a report, when the text is not one YAML document within the limits. The one tag
 /// that it reads, besides YAML's own, is GAML's `!ref x`, as the call `!ref(x)`, and only in a file
 /// that has a `kind`.
-std::optional<YamlDocument> parse_yaml(const SourceFile& file, Diagnostics& diags);
+/// `takes_references` is for a part of a GAML file, which may lack the `kind`.
+std::optional<YamlDocument> parse_yaml(const SourceFile& file, Diagnostics& diags,
+                                       bool takes_references = false);
 
 }  // namespace mantus

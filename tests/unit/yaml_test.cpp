@@ -101,6 +101,9 @@ std::string random_map(std::mt19937& dice, const std::string& indent) {
                                       "|\n$  k: v",
                                       "a\n$  b",
                                       "\n$- k: 1\n$  j: 2",
+                                      "\n$- k: 1\n$- j: 2\n$  k:\n$  - i: 3\n$- k: x\n$- 4",
+                                      "\n$  - k: |\n$      - j: 2\n$  - j: 2\n$  - k: [1,\n$    2]",
+                                      "|\n$  - k: cat <<EOF\n$  - j: 2",
                                       "&a {k: 1}",
                                       "[*a]",
                                       "1 # k: v\n#k:"};
@@ -114,6 +117,19 @@ std::string random_map(std::mt19937& dice, const std::string& indent) {
     }
   }
   return text;
+}
+
+TEST_CASE("a long list of maps is cut between two items") {
+  for (const std::string indent : {"", "  "}) {
+    std::string text = "kind: Architecture\ncomponents:\n";
+    for (int i = 0; i < 9; ++i)
+      text += fmt::format("{0}- name: n{1}\n{0}  size: !ref n{1}\n", indent, i);
+    const Value joined = parse_in_halves({"a.yaml", arena_text(text), 1}).value_or(Value());
+    CHECK((joined == Parsed(text).root));
+    // In quotes, the `kind` is none, and a reference is then an error for the whole parse to
+    // report.
+    CHECK_FALSE(parse_in_halves({"a.yaml", arena_text("a: 'x\n" + text.replace(18, 0, "'")), 1}));
+  }
 }
 
 TEST_CASE("parsing in halves gives the tree of the whole, or none") {
