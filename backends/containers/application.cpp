@@ -6,6 +6,7 @@
 #include "compiler/imply/imply.h"
 #include "compiler/imply/infrastructure.h"
 #include "compiler/model/calls.h"
+#include "compiler/model/name_order.h"
 #include "compiler/model/vocabulary.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/value/edit.h"
@@ -134,8 +135,7 @@ void dismiss(const Entity& entity) {
 Application::Application(Lowering& state)
     : lowering(state), reader(state.source, state.diags), policies(state) {
   const Topology& graph = lowering.source;
-  std::vector<const Node*> nodes = graph.nodes();
-  std::ranges::sort(nodes, comes_before);
+  const std::vector<const Node*> nodes = sorted_by_name(graph.nodes());
   for (const Node* node : nodes) {
     if (!runs_containers(*node) || policies.exists(*node)) continue;
     const bool is_guest = !pod_neighbours(*node, false, graph).empty();

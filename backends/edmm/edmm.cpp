@@ -46,22 +46,24 @@ class Model {
     const Topology& graph = stack_.graph;
     types_ = stack_.settings["component_types"];
     for (const Entry& type : types_.entries()) declared_.insert(type.name());
-    std::string components;
+    std::string out;
     const Node* previous = nullptr;
     for (const Node* resource : in_print_order(graph)) {
-      components += previous != nullptr ? "\n" : "\ncomponents:\n";
-      append_source_comment(components, *resource, std::exchange(previous, resource), 2);
-      append_yaml_entry(components, component(*resource), 2);
+      out += previous != nullptr ? "\n" : "\ncomponents:\n";
+      append_source_comment(out, *resource, std::exchange(previous, resource), 2);
+      append_yaml_entry(out, component(*resource), 2);
     }
     const Value relation_types = printable(stack_.settings["relation_types"], graph.span);
+    if (out.empty()) out = "\ncomponents: {}\n";
 
-    std::string out;
-    append_banner(out);
+    // Only now is it known which inputs the components read.
+    std::string top;
+    append_banner(top);
     const Value head = map_of_set({{"version", Value::string("edm_1_0")},
                                    {"description", description_of(graph.description)},
                                    {kProperties, globals()}});
-    for (const Entry& entry : head.entries()) append_yaml_entry(out, entry, 0);
-    out += components.empty() ? "\ncomponents: {}\n" : components;
+    for (const Entry& entry : head.entries()) append_yaml_entry(top, entry, 0);
+    out.insert(0, top);
     append_yaml_entry(out += '\n', {"component_types", types_}, 0);
     append_yaml_entry(out += '\n', {"relation_types", relation_types}, 0);
     return out;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/model/name_order.h"
 #include "compiler/support/diagnostics.h"
 
 namespace mantus {
@@ -31,9 +32,7 @@ Value select_nodes(const Selection& selection, Evaluator& evaluator) {
 }  // namespace
 
 std::vector<const Node*> candidates_of(const Selection& selection, const Topology& topology) {
-  std::vector<const Node*> nodes = nodes_of_root(selection, topology);
-  std::ranges::sort(nodes, comes_before);
-  return nodes;
+  return sorted_by_name(nodes_of_root(selection, topology));
 }
 
 std::vector<Value> bind_filters(const Aspect& aspect, bool Filter::*serves, Evaluator& evaluator) {

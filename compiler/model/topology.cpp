@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "compiler/model/name_order.h"
+
 namespace mantus {
 namespace {
 
@@ -97,7 +99,7 @@ std::vector<const Node*> nodes_in(const Collective& collective, const Topology& 
       if (const Node* node = topology.find_node(name.symbol())) found.push_back(node);
     }
   }
-  std::ranges::sort(found, comes_before);
+  found = sorted_by_name(std::move(found));
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;
 }

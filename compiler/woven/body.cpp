@@ -7,6 +7,7 @@
 #include "compiler/load/copied_types.h"
 #include "compiler/load/loader.h"
 #include "compiler/model/fold.h"
+#include "compiler/model/name_order.h"
 #include "compiler/resolve/paths.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
@@ -55,8 +56,7 @@ class BodyWriter {
   }
 
   Value write() {
-    std::vector<const Node*> nodes = topology_.nodes();
-    std::ranges::sort(nodes, comes_before);
+    const std::vector<const Node*> nodes = sorted_by_name(topology_.nodes());
     MapBuilder templates;
     for (const Node* node : nodes) templates.value_of(spelling_.name(node->name), write(*node));
     MapBuilder outputs;
