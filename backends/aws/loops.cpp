@@ -1,5 +1,7 @@
 #include "backends/aws/loops.h"
 
+#include "compiler/imply/infrastructure.h"
+#include "compiler/imply/ordering.h"
 #include "compiler/lower/mapper.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
@@ -7,9 +9,6 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/digraph.h"
 #include "compiler/value/edit.h"
-
-#include "compiler/imply/infrastructure.h"
-#include "compiler/imply/ordering.h"
 
 namespace mantus::aws {
 namespace {
@@ -29,12 +28,12 @@ class Needs {
   std::vector<Digraph::Arc> orders;
 
  private:
-  const Node* server_at(const Node& node) const {
+  const Node* server_at(const Node& node) {
     return node.type->is(types::kPort) ? topology_.required_by(node.id(), labels::kBinding)
-                                       : server_of(node, topology_);
+                                       : machines_.server_of(node);
   }
 
-  void add(std::vector<Digraph::Arc>& arcs, const Node& from, const Node& to) const {
+  void add(std::vector<Digraph::Arc>& arcs, const Node& from, const Node& to) {
     const Node* waiting = server_at(from);
     const Node* needed = server_at(to);
     if (waiting != nullptr && needed != nullptr) arcs.push_back({waiting->index, needed->index});
@@ -70,13 +69,15 @@ class Needs {
     add_reads(edge, to);
     if (from.type->is(types::kCompute) && to.type->is(types::kCompute)) add(orders, from, to);
     // A script waits for each peer that its node connects to, or depends on.
-    if (awaited_server(edge, topology_) != nullptr) add_read(from, to);
+    if (dependencies_.awaited_server(edge) != nullptr) add_read(from, to);
     const bool has_script = !from.operations.empty() || !edge.operations.empty();
     if (has_script && edge.type->is(types::kConnectsTo) && server_at(from) != server_at(to))
       add_read(from, to);
   }
 
   const Topology& topology_;
+  Machines machines_{topology_};
+  Dependencies dependencies_{topology_};
 };
 
 }  // namespace

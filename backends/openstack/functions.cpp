@@ -32,7 +32,7 @@ Value checked_tags(const Invocation& call, std::string_view punctuation) {
   const Entity& owner = *call.arguments[0].members().front();
   const Value written = tags_of(owner);
   if (!written.is_set()) return written;
-  const Lowering& lowering = call.evaluator.host<Mapper>().lowering;
+  const Lowering& lowering = mapper_of(call).lowering;
   const Value own = fold(written, lowering.source, lowering.diags);
   std::vector<Entry> tags;
   for (const Entry& tag : own.entries()) {

@@ -168,20 +168,10 @@ class ScriptWriter {
     return word;
   }
 
-  Value artifact_word(const Value& call) {
-    const std::span<const Value> arguments = call.arguments();
-    const Node* owner = topology_.find_node(arguments[0].symbol());
-    for (const Artifact& artifact :
-         owner != nullptr ? std::span(owner->artifacts) : std::span<const Artifact>()) {
-      if (artifact.name != arguments[1].text()) continue;
-      if (is_image(artifact)) {
-        images_.insert(&artifact);
-        return words_.text(folded(artifact.file));
-      }
-      const bool has_place = arguments.size() > 2 && arguments[2].text() != "LOCAL_FILE";
-      return place(*owner, artifact, has_place ? arguments[2] : folded(artifact.deploy_path));
-    }
-    return {};
+  Value artifact_word(const ArtifactRead& read) {
+    if (!is_image(*read.artifact)) return place(*read.owner, *read.artifact, folded(read.place));
+    images_.insert(read.artifact);
+    return words_.text(folded(read.artifact->file));
   }
 
   void note_wanted_outputs(const BootStep& step) {
@@ -203,7 +193,8 @@ class ScriptWriter {
 
   // Unset for a call that the target has to answer.
   Value local_word(const Value& call) {
-    if (call.is_call(calls::kGetArtifact)) return artifact_word(call);
+    if (const std::optional<ArtifactRead> read = find_artifact(call, topology_))
+      return artifact_word(*read);
     if (reads_own_address(call)) return Value::string("\"$(hostname -I | cut -d' ' -f1)\"");
     const std::optional<OperationOutput> output = find_output(call, topology_);
     if (!output) return {};
@@ -239,10 +230,7 @@ class ScriptWriter {
       helpers_.add({ShellHelper::kPackages});
       body_ << "packages\n";
     }
-    if (!command.needs.empty()) {
-      helpers_.add({ShellHelper::kPackages, ShellHelper::kNeed});
-      body_ << "need " << command.needs << "\n";
-    }
+    command.add_needs(body_, helpers_);
     const bool gives_outputs =
         !outputs.empty() || !operation.outputs.entries().empty() || program->writes_outputs;
     if (gives_outputs) {
@@ -250,11 +238,10 @@ class ScriptWriter {
       body_ << "outputs " << outputs_folder(hooks_.name_of(*step.node), operation) << outputs
             << "\n";
     }
-    helpers_.add({ShellHelper::kRun});
-    body_ << command.environment << "run " << folder << " " << shell_word(title_of(step)) << " ";
-    if (const Value limit = folded(operation.implementation.timeout); limit.is_present())
-      body_ << "timeout " << words_.text(limit) << " ";
-    body_ << command.words << (outputs.empty() ? "\n" : "\ncheck_outputs\n");
+    const Value limit = folded(operation.implementation.timeout);
+    command.add_run(body_, helpers_, folder, title_of(step),
+                    limit.is_present() ? words_.text(limit) : Value());
+    if (!outputs.empty()) body_ << "check_outputs\n";
   }
 
   void report_idle_images() {

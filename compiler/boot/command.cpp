@@ -33,6 +33,20 @@ std::optional<std::string> claim_variable(const Entry& input, std::string_view p
 
 }  // namespace
 
+void OperationCommand::add_needs(ShellText& script, ShellHelpers& helpers) const {
+  if (needs.empty()) return;
+  helpers.add({ShellHelper::kPackages, ShellHelper::kNeed});
+  script << "need " << needs << "\n";
+}
+
+void OperationCommand::add_run(ShellText& script, ShellHelpers& helpers, std::string_view folder,
+                               std::string_view title, const Value& timeout) const {
+  helpers.add({ShellHelper::kRun});
+  script << environment << "run " << folder << " " << shell_word(title) << " ";
+  if (timeout.is_set()) script << "timeout " << timeout << " ";
+  script << words << "\n";
+}
+
 OperationCommand command_for(const Program& program, const Value& inputs, bool captures,
                              Words& words, Diagnostics& diags) {
   const Language language = program.language;

@@ -28,7 +28,7 @@ const Symbol kKubernetes{"Kubernetes"};
 const Symbol kLocation{"location"};
 
 bool is_identifier(Text name) {
-  return !is_digit(name.front()) &&
+  return !name.empty() && !is_digit(name.front()) &&
          std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
 }
 
@@ -135,7 +135,8 @@ class Starter {
 
   Value put_config(const Node& config) {
     helpers_.add({ShellHelper::kPut});
-    const std::string folder = fmt::format("{}/{}/{}", kBootHome, name_, folder_name(config.name));
+    const std::string folder =
+        fmt::format("{}/{}/{}", kBootHome, name_, folder_name(hooks_.name_of(config)));
     const Value files = fold(config.use(Symbol("data")), topology_, diags_);
     for (const Entry& file :
          (files.is_call() ? reader_.known(files, "these files") : files).entries()) {

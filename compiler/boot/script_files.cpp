@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
 #include "compiler/support/arena.h"
 #include "compiler/support/diagnostics.h"
@@ -63,6 +64,17 @@ std::string url_of(const Artifact& artifact) {
     return std::string(file);
   const bool has_slash = artifact.repository_url.ends_with('/') || file.starts_with('/');
   return fmt::format("{}{}{}", artifact.repository_url, has_slash ? "" : "/", file);
+}
+
+std::optional<ArtifactRead> find_artifact(const Value& call, const Topology& topology) {
+  const std::span<const Value> arguments = call.arguments();
+  const Node* owner =
+      call.is_call(calls::kGetArtifact) ? topology.find_node(arguments[0].symbol()) : nullptr;
+  if (owner == nullptr) return std::nullopt;
+  const auto artifact = std::ranges::find(owner->artifacts, arguments[1].symbol(), &Artifact::name);
+  if (artifact == owner->artifacts.end()) return std::nullopt;
+  const bool has_place = arguments.size() > 2 && arguments[2].text() != "LOCAL_FILE";
+  return ArtifactRead{owner, &*artifact, has_place ? arguments[2] : artifact->deploy_path};
 }
 
 std::string ScriptFiles::name_of(const Artifact& artifact) {

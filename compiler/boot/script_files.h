@@ -19,6 +19,16 @@ struct Program {
 bool is_remote(const Artifact& artifact);
 std::string url_of(const Artifact& artifact);
 
+/// What a `get_artifact` asks for.
+struct ArtifactRead {
+  const Node* owner;
+  const Artifact* artifact;
+  Value place;  ///< Where the file is to lie. It is not folded, and may be unset.
+};
+
+/// Nothing for any other call.
+std::optional<ArtifactRead> find_artifact(const Value& call, const Topology& topology);
+
 class ScriptFiles {
  public:
   ScriptFiles(const Topology& topology, Embedder& embedder, ShellHelpers& helpers,

@@ -77,17 +77,10 @@ class StandaloneWriter {
     }
     const OperationCommand command =
         command_for(*program, folded(operation.inputs), false, words_, diags_);
-    if (!command.needs.empty()) {
-      helpers_.add({ShellHelper::kPackages, ShellHelper::kNeed});
-      body_ << "need " << command.needs << "\n";
-    }
-    helpers_.add({ShellHelper::kRun});
-    body_ << command.environment << "run " << options_.folder << " "
-          << shell_word(operation.name.text()) << " ";
-    if (const Value limit = folded(operation.implementation.timeout); limit.is_present()) {
-      body_ << "timeout " << words_.text(limit) << " ";
-    }
-    body_ << command.words << "\n";
+    command.add_needs(body_, helpers_);
+    const Value limit = folded(operation.implementation.timeout);
+    command.add_run(body_, helpers_, options_.folder, operation.name.text(),
+                    limit.is_present() ? words_.text(limit) : Value());
   }
 
   /// Gives the word for the file's whole path.
@@ -105,15 +98,9 @@ class StandaloneWriter {
   }
 
   Value word_for(const Value& call) {
-    const std::span<const Value> arguments = call.arguments();
-    const Node* owner =
-        call.is_call(calls::kGetArtifact) ? topology_.find_node(arguments[0].symbol()) : nullptr;
-    for (const Artifact& artifact :
-         owner != nullptr ? std::span(owner->artifacts) : std::span<const Artifact>()) {
-      if (artifact.name != arguments[1].text()) continue;
-      if (is_image(artifact)) return words_.text(folded(artifact.file));
-      const bool has_place = arguments.size() > 2 && arguments[2].text() != "LOCAL_FILE";
-      return place(artifact, has_place ? arguments[2] : folded(artifact.deploy_path));
+    if (const std::optional<ArtifactRead> read = find_artifact(call, topology_)) {
+      return is_image(*read->artifact) ? words_.text(folded(read->artifact->file))
+                                       : place(*read->artifact, folded(read->place));
     }
     const std::string name = to_upper(variable_for(call));
     return Value::string(options_.prefix.empty()

@@ -24,16 +24,12 @@ const Symbol kLocation{"location"};
 const Symbol kProtocol{"protocol"};
 const Symbol kInitiator{"initiator"};
 const Symbol kImageProperty{"image"};
-const Symbol kImage{"tosca.artifacts.Deployment.Image"};
 
 constexpr std::uint32_t kBeingMeasured = std::numeric_limits<std::uint32_t>::max();
 
-// Whether it or anything below it runs a script, without which nothing would open its port.
-bool is_set_up(const Node& node, const Node& server, const Topology& topology) {
-  for (const Node* layer = &node;; layer = host_of(*layer, topology)) {
-    if (!layer->operations.empty() || starts_from_image(*layer)) return true;
-    if (layer == &server) return false;
-  }
+// Without that in any of its layers, nothing would open a node's port.
+bool starts_something(const Node& node) {
+  return std::ranges::any_of(node.operations, runs_at_boot) || starts_from_image(node);
 }
 
 // The last single TCP port, which is the endpoint's own `port` if it has one.
@@ -149,9 +145,8 @@ bool starts_from_image(const Node& node) {
          });
 }
 
-bool is_image(const Artifact& artifact) {
-  return artifact.type != nullptr && artifact.type->is(kImage);
-}
+BootPlan::BootPlan(const Topology& topology, Diagnostics& diags)
+    : topology_(topology), diags_(diags), is_set_up_(topology, starts_something) {}
 
 // Without recursion, since a chain may be as long as the graph. An edge that closes a cycle counts
 // for nothing.
@@ -233,7 +228,7 @@ std::optional<BootStep> BootPlan::wait_for(const Edge& edge, const Node& server)
   const Node* peer = machines_.of(target);
   // A group has no one address, and the cloud itself waits for its own services.
   if (peer == nullptr || peer == &server || !peer->type->is(types::kCompute) || is_scaled(*peer) ||
-      !is_set_up(target, *peer, topology_))
+      !is_set_up_(target))
     return std::nullopt;
   if (fold(target.get(edge.capability, kInitiator), topology_, diags_).text() == "target" ||
       fold(target.get(edge.capability, kProtocol), topology_, diags_).text() == "icmp")
@@ -247,7 +242,7 @@ std::optional<BootStep> BootPlan::wait_for(const Edge& edge, const Node& server)
 
 // The implied rule is the sign that the peer can be asked.
 std::optional<BootStep> BootPlan::await(const Edge& edge, const Node& server) {
-  const Node* peer = awaited_server(edge, topology_);
+  const Node* peer = dependencies_.awaited_server(edge);
   if (peer == nullptr) return std::nullopt;
   const Node& source = topology_[edge.from];
   const Node& target = topology_[edge.to];

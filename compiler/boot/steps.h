@@ -5,7 +5,6 @@
 #pragma once
 
 #include <optional>
-#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -38,7 +37,7 @@ struct BootStep {
 
 class BootPlan {
  public:
-  BootPlan(const Topology& topology, Diagnostics& diags) : topology_(topology), diags_(diags) {}
+  BootPlan(const Topology& topology, Diagnostics& diags);
 
   /// Marks no node or operation as used.
   std::vector<BootStep> steps(const Node& server);
@@ -60,6 +59,8 @@ class BootPlan {
   const Topology& topology_;
   Diagnostics& diags_;
   Machines machines_{topology_};
+  Dependencies dependencies_{topology_};
+  AnyLayer is_set_up_;
   std::vector<std::uint32_t> depths_;  // By node; 0 until it is known.
   std::optional<std::unordered_set<const Node*>> scaled_;
 };
@@ -69,8 +70,5 @@ bool runs_at_target(const Operation& operation);
 
 /// Whether it is a container with an image, and with no script of its own to start it.
 bool starts_from_image(const Node& node);
-
-/// Whether it is the image of a machine or a container, which no script copies.
-bool is_image(const Artifact& artifact);
 
 }  // namespace mantus

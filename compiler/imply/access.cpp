@@ -76,7 +76,7 @@ class AccessLayer {
       const Edge& edge = topology_[EdgeId{index}];
       if (edge.removed) continue;
       if (edge.type->is(types::kConnectsTo)) admit_connection(edge);
-      if (const Node* peer = awaited_server(edge, topology_)) admit_dependent(edge, *peer);
+      if (const Node* peer = dependencies_.awaited_server(edge)) admit_dependent(edge, *peer);
       find_address_reads(edge);
     }
     for (const Node* node : topology_.nodes()) find_address_reads(*node);
@@ -249,6 +249,7 @@ class AccessLayer {
 
   Topology& topology_;
   Machines machines_{topology_};
+  Dependencies dependencies_{topology_};
   Implier& implier_;
   bool needs_routes_;
   Diagnostics& diags_;

@@ -21,4 +21,19 @@ class Machines {
   std::vector<std::optional<const Node*>> known_;  // By node.
 };
 
+/// Whether a test holds for a node or for any layer below it, down to its machine. It walks each
+/// hosting chain once, while no node's host changes.
+class AnyLayer {
+ public:
+  using Test = bool (*)(const Node&);
+  AnyLayer(const Topology& topology, Test test) : topology_(topology), test_(test) {}
+
+  bool operator()(const Node& node);
+
+ private:
+  const Topology& topology_;
+  Test test_;
+  std::vector<std::optional<bool>> known_;  // By node.
+};
+
 }  // namespace mantus

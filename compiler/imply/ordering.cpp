@@ -11,37 +11,13 @@ namespace {
 
 const Symbol kStandard{"Standard"};
 const Symbol kConfigure{"Configure"};
+const Symbol kImage{"tosca.artifacts.Deployment.Image"};
 const Symbol kPort{"port"};
 
+// A container may be of any type, with an image as its artifact.
 bool has_work(const Node& node) {
-  return std::ranges::any_of(node.operations, runs_at_boot) || node.type->is(types::kContainer);
-}
-
-// Whether anything runs for it, or for what it stands on. `server` is its machine.
-bool takes_time(const Node& node, const Node& server, const Topology& topology) {
-  for (const Node* layer = &node;; layer = host_of(*layer, topology)) {
-    if (has_work(*layer)) return true;
-    if (layer == &server) return false;
-  }
-}
-
-// Whether anything runs for it, for its relationships, or for what stands on it.
-bool holds_up_work(const Node& node, const Topology& topology) {
-  std::vector<const Node*> open{&node};
-  std::unordered_set<const Node*> met{&node};
-  while (!open.empty()) {
-    const Node& each = *open.back();
-    open.pop_back();
-    if (has_work(each)) return true;
-    for (const Edge& edge : topology.edges_from(each.id())) {
-      if (std::ranges::any_of(edge.operations, runs_at_boot)) return true;
-    }
-    for (const Edge& edge : topology.edges_to(each.id())) {
-      if (edge.type->is(types::kHostedOn) && met.insert(&topology[edge.from]).second)
-        open.push_back(&topology[edge.from]);
-    }
-  }
-  return false;
+  return std::ranges::any_of(node.operations, runs_at_boot) || node.type->is(types::kContainer) ||
+         (!is_machine(node) && std::ranges::any_of(node.artifacts, is_image));
 }
 
 // The script then waits for that port, which says more.
@@ -75,13 +51,42 @@ bool runs_at_boot(const Operation& operation) {
          (name.starts_with("pre_") || name.starts_with("post_") || name.starts_with("add_"));
 }
 
-const Node* awaited_server(const Edge& edge, const Topology& topology) {
+bool is_image(const Artifact& artifact) {
+  return artifact.type != nullptr && artifact.type->is(kImage);
+}
+
+Dependencies::Dependencies(const Topology& topology)
+    : topology_(topology), machines_(topology), takes_time_(topology, has_work) {}
+
+// Whether anything runs for it, for its relationships, or for what stands on it.
+bool Dependencies::holds_up_work(const Node& node) {
+  if (!holds_up_work_.empty()) return holds_up_work_[node.index];
+  holds_up_work_.resize(topology_.node_slots());
+  std::vector<NodeId> open;
+  for (const Node* each : topology_.nodes()) {
+    if (has_work(*each)) open.push_back(each->id());
+  }
+  for (const Edge* edge : topology_.edges()) {
+    if (std::ranges::any_of(edge->operations, runs_at_boot)) open.push_back(edge->from);
+  }
+  while (!open.empty()) {
+    const NodeId each = open.back();
+    open.pop_back();
+    if (holds_up_work_[each.index]) continue;
+    holds_up_work_[each.index] = true;
+    for (const Edge& edge : topology_.edges_from(each)) {
+      if (edge.type->is(types::kHostedOn)) open.push_back(edge.to);
+    }
+  }
+  return holds_up_work_[node.index];
+}
+
+const Node* Dependencies::awaited_server(const Edge& edge) {
   if (!edge.type->is(types::kDependsOn) || is_implied(edge)) return nullptr;
-  const Node* own = server_of(topology[edge.from], topology);
-  const Node* peer = own != nullptr ? server_of(topology[edge.to], topology) : nullptr;
-  const bool waits = peer != nullptr && peer != own &&
-                     takes_time(topology[edge.to], *peer, topology) &&
-                     holds_up_work(topology[edge.from], topology) && !also_connects(edge, topology);
+  const Node* own = machines_.server_of(topology_[edge.from]);
+  const Node* peer = own != nullptr ? machines_.server_of(topology_[edge.to]) : nullptr;
+  const bool waits = peer != nullptr && peer != own && takes_time_(topology_[edge.to]) &&
+                     holds_up_work(topology_[edge.from]) && !also_connects(edge, topology_);
   return waits ? peer : nullptr;
 }
 

@@ -63,6 +63,22 @@ class Dependencies(MachineCase):
         scripts = user_data.scripts(self.folder / "out/hot", {}, lambda ref: "peer")
         self.assertRegex("".join(scripts), r"(?s)\nwait_for 'peer' 3307\n.*run app create")
 
+    def test_a_client_does_not_wait_for_a_port_that_no_script_opens(self):
+        connects = {"dependency": {"node": "idle", "capability": "data_endpoint",
+                                   "relationship": "tosca.relationships.ConnectsTo"}}
+        for operation, waits in (("start", True), ("stop", False)):
+            idle = {**software("a"), "interfaces": {"Standard": {"operations": {operation: "true\ntrue\n"}}}}
+            self.stacks(["hot"], self.template({"a": SERVER, "b": SERVER, "idle": idle, "app": software("b", connects)}))
+            scripts = user_data.scripts(self.folder / "out/hot", {}, lambda ref: "peer")
+            self.assertEqual("\nwait_for 'peer' 8080" in "".join(scripts), waits)
+
+    def test_software_that_starts_from_an_image_is_awaited(self):
+        image = {"type": "tosca.artifacts.Deployment.Image.Container.Docker", "file": "nginx:1.27"}
+        first = {**node("tosca.nodes.SoftwareComponent", {"host": "a"}), "artifacts": {"image": image}}
+        self.stacks(["hot"], self.template({**PAIR, "first": first}))
+        scripts = "".join(user_data.scripts(self.folder / "out/hot", {}, lambda ref: "peer"))
+        self.assertRegex(scripts, r"(?s)\ncontainer first .*\nready first\n.*\nawait 'peer' 61780 first\n")
+
     def test_one_that_cannot_be_kept_is_reported(self):
         self.assertNotIn("warning", self.said("cloudformation", PAIR))
         island = {"island": node("tosca.nodes.network.Network", cidr="10.0.9.0/24"),
