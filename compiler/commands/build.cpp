@@ -23,10 +23,7 @@ void run_build(const Options& options, Run& run) {
 
   const std::string& root = compilation.job.output;
   if (!expect_own_place(root, run)) return;
-  std::vector<OutputFolder> folders;
-  for (TargetResult& result : compilation.results) {
-    folders.push_back({std::string(result.target.name.text()), std::move(result.files)});
-  }
+  const std::vector<OutputFolder> folders = take_folders(compilation);
   // It comes after `--strict` has had its say: a build that a warning stopped could never get past
   // it.
   ReplacementGuard guard(compilation, folders, options, run);

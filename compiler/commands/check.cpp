@@ -1,5 +1,6 @@
 #include "compiler/commands/commands.h"
-#include "compiler/driver/pipeline.h"
+#include "compiler/commands/guard.h"
+#include "compiler/commands/result.h"
 #include "compiler/driver/run.h"
 #include "compiler/report/summary.h"
 
@@ -13,7 +14,10 @@ void run_check(const Options& options, Run& run) {
     const std::size_t errors_before = run.diags.error_count();
     std::optional<Job> job = make_job(options, file, run);
     if (!job) continue;
-    const Compilation& compilation = compile(std::move(*job), Goal::kFiles, run);
+    Compilation& compilation = compile(std::move(*job), Goal::kFiles, run);
+    if (run.diags.error_count() != errors_before) continue;
+    const std::vector<OutputFolder> folders = take_folders(compilation);
+    ReplacementGuard(compilation, folders, options, run).check_project();
     if (run.diags.error_count() == errors_before) {
       run.summary +=
           fmt::format("{}{}: ok\n", summarize_aspects(compilation.results), compilation.job.file);

@@ -86,7 +86,7 @@ std::span<const Command> commands() {
            {kTarget, output_flag("DIR", "Write DIR/TARGET/; the default is out"), kReplace}),
        run_build},
       {"check", "[FILE...]", 0, Command::kMany, "Check templates, and write nothing",
-       job_flags_and({kTarget}), run_check},
+       job_flags_and({kTarget, kReplace}), run_check},
       {"fetch", "[FILE]", 0, 1, "Download URL imports into the project, and lock their sums",
        job_flags_and({{"", "--update", "", "Take imports that have changed since they were locked",
                        &Options::update}}),

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "compiler/commands/result.h"
 #include "compiler/diff/inventory.h"
 #include "compiler/diff/losses.h"
 #include "compiler/diff/printed.h"
@@ -16,8 +17,6 @@ namespace {
 
 constexpr Failure<std::string_view> kBadInventory{
     "unreadable-inventory", "'{}' is damaged, or comes from a later version of Mantus"};
-constexpr Error<std::string> kLinkLeaves{
-    "path-outside-project", "a symbolic link leads '{}' out of the project, so nothing is written"};
 
 PrintedFiles printed(std::span<const OutputFile> files, PrintedFiles others = {}) {
   for (const OutputFile& file : files) others[file.path] = file.text;
@@ -29,7 +28,7 @@ PrintedFiles printed(std::span<const OutputFile> files, PrintedFiles others = {}
 // A build into a place outside the project, or one that -o names, may be a mere trial. It is held
 // against the inventories, and leaves them as they are.
 bool ReplacementGuard::keeps_inventories(const std::string& folder) const {
-  if (!options_.output.empty()) return false;
+  if (options_.command != "build" || !options_.output.empty()) return false;
   if (run_.files.is_folder(folder)) return true;
   const std::string_view home = folder_of(folder);
   std::error_code absent;
@@ -47,17 +46,13 @@ std::vector<OutputFile> ReplacementGuard::check_project() {
   for (std::size_t i = 0; i < folders_.size(); ++i) {
     const std::string path = join_path(folder, stage + folders_[i].name);
     const bool is_there = run_.files.is_file(path);
-    if (!is_there && !keeps) continue;
-    if (!lies_under(path, folder_of(job.project))) {
-      run_.diags.report(kLinkLeaves, {}, path).help("remove the link");
-      continue;
-    }
+    if ((!is_there && !keeps) || !expect_own_place(path, run_)) continue;
     // A checkout on Windows changes the line ends.
     const std::string earlier =
         is_there
             ? replace_all(run_.files.read_bytes(path, {}, run_.diags).value_or(""), "\r\n", "\n")
             : std::string(kInventoryHeader);
-    if (earlier == inventory(i)) continue;
+    if (run_.timings.run("inventory", [&] { return earlier == inventory(i); })) continue;
     if (is_there) compare(i, earlier, path);
     if (keeps) changed.push_back({path, inventory(i)});
   }

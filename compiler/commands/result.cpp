@@ -33,6 +33,14 @@ const TargetResult* compile_for_one_target(Job job, Goal goal, Run& run) {
   return !results.empty() && results.front().is_sound ? &results.front() : nullptr;
 }
 
+std::vector<OutputFolder> take_folders(Compilation& compilation) {
+  std::vector<OutputFolder> folders;
+  folders.reserve(compilation.results.size());
+  for (TargetResult& result : compilation.results)
+    folders.push_back({std::string(result.target.name.text()), std::move(result.files)});
+  return folders;
+}
+
 bool expect_own_place(std::string_view path, Run& run) {
   if (!run.files.boundary().is_led_out(path)) return true;
   run.diags.report(kLinkLeaves, {}, path)

@@ -15,6 +15,9 @@ std::optional<Job> make_job_for_one_target(const Options& options, std::string_v
 /// Null after a report. A result whose checks failed is still given.
 const TargetResult* compile_for_one_target(Job job, Goal goal, Run& run);
 
+/// Moves each target's files out of its result.
+std::vector<OutputFolder> take_folders(Compilation& compilation);
+
 /// Whether Mantus may write to `path`. A checkout could hold a link of that name, to anywhere.
 bool expect_own_place(std::string_view path, Run& run);
 

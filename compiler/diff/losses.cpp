@@ -19,8 +19,8 @@ using Kind = Difference::Kind;
 
 constexpr Warning<std::string_view, std::string> kLoses{"replaces-resource",
                                                         "deploying {}/ over the last build {}"};
-constexpr Error<std::string_view, std::string> kRefused{
-    "refused-replacement", "{}/ is not written, since deploying it over the last build {}"};
+constexpr Error<std::string_view, std::string> kRefused{"refused-replacement",
+                                                        "deploying {}/ over the last build {}"};
 
 constexpr std::size_t kMostShown = 10;
 
@@ -108,11 +108,13 @@ class Losses {
            std::ranges::count(lost.fields, "type", &FieldChange::field) == 0;
   }
 
-  // Its node stays with another type, which on Terraform is another address. Or it is renamed: data
-  // goes, and an empty holder of the same type comes.
+  // Servers and volumes come and go with aspects, so they count only when the node stays with
+  // another type, which on Terraform is another address, or when a volume seems to be renamed.
   bool seems_unmeant(const Difference& deleted, const Node* heir) const {
-    return is_edit_ && ((heir != nullptr && heir->type->name != deleted.type) ||
-                        (deleted.role != "server" && added_types_.contains(deleted.type)));
+    if (!is_edit_) return false;
+    if (heir != nullptr && heir->type->name != deleted.type) return true;
+    return deleted.role == "volume" ? added_types_.contains(deleted.type)
+                                    : deleted.role != "server";
   }
 
   const FieldChange* first_unexpected(const Difference& changed) const {

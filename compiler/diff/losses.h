@@ -1,8 +1,8 @@
 // Tells which servers and data it would cost to deploy a build over an earlier one.
 //
-// Whoever deletes a node, or changes a server's script or image, asks for what follows, and gets a
-// warning. Any other replacement, and a rename of what holds data, is an error until it is accepted
-// by name. The rule files say which is which, beside the keys of `stacks.h`:
+// Whoever deletes a server or a volume, or changes a server's script or image, asks for what
+// follows, and gets a warning. Any other replacement, or loss of data, is an error until it is
+// accepted by name. The rule files say which is which, beside the keys of `stacks.h`:
 //
 //   OS::Nova::Server: { role: server, fields: [user_data, key_name], expected: [user_data] }
 //

@@ -10,6 +10,7 @@
 
 #include "compiler/diff/inventory.h"
 #include "compiler/diff/outline.h"
+#include "compiler/imply/ordering.h"
 #include "compiler/support/text.h"
 
 namespace mantus {
@@ -192,6 +193,10 @@ class Reader {
     out_.append(" ").append(field).append(" ").append(inventory_word(text));
     for (const std::string& name : named) out_.append(" ").append(name);
     out_ += '\n';
+    // Another node's dependency puts this into a script, so that change is none of the server's
+    // own.
+    if (text.find(announcement_) != text.npos)
+      out_.append(" ").append(field).append(".list_for_dependents 1\n");
   }
 
   void add_named(const Printed& resource, std::string_view text,
@@ -221,6 +226,7 @@ class Reader {
   }
 
   Value rules_;
+  std::string announcement_ = fmt::format("announce {}", kReadyPort);
   std::string out_{kInventoryHeader};
   std::vector<Printed> resources_;
   std::unordered_set<std::string> known_;  // Resources and parameters.

@@ -63,6 +63,13 @@ class Warnings(EditCase):
         self.assertEqual(self.edit({"v": VOLUME}, {"w": VOLUME}), {"deletes volume v"})
         self.assertEqual(self.edit({"w": VOLUME}, {"x": {**VOLUME, "metadata": {"mantus.id": "w"}}}), set())
 
+    def test_renamed_files_of_a_container_keep_its_server(self):
+        def nodes(name):
+            mount = {"node": name, "relationship": {"type": "mantus.relationships.Mounts", "properties": {"location": "/etc/x"}}}
+            return {"a": SERVER, name: {**node("mantus.nodes.Config", data={"x": "y"}), "metadata": {"mantus.id": "old"}},
+                    "app": node("mantus.nodes.Container", {"host": "a"}, {"volume": mount}, image="nginx:1.27")}
+        self.assertEqual(self.edit(nodes("old"), nodes("new"), ["hot"]), set())
+
     def test_a_volume_may_grow_but_not_shrink(self):
         large = node("tosca.nodes.Storage.BlockStorage", size="100 GB")
         self.assertEqual(self.edit({"v": VOLUME}, {"v": large}), set())
@@ -130,6 +137,11 @@ class Refusals(EditCase):
                      "on_web": scripted("web-2", "echo", PEER={"get_attribute": ["a", "private_address"]})}
             self.assertEqual(self.refused(nodes, {**nodes, "on_a": scripted("a", "echo")}, AWS), "web-2")
 
+    def test_the_first_dependency_on_software_of_a_live_server(self):
+        nodes = {"a": SERVER, "first": software("a")}
+        more = {**nodes, "b": SERVER, "then": software("b", {"dependency": "first"})}
+        self.assertEqual(self.refused(nodes, more, native.MACHINE_TARGETS), "a")
+
     def test_a_larger_root_disk_on_aws(self):
         large = {**SERVER, "capabilities": {"host": {"properties": {"disk_size": "50 GB"}}}}
         self.assertEqual(self.refused({"a": SERVER}, {"a": large}, AWS), "a")
@@ -140,6 +152,10 @@ class Refusals(EditCase):
 
     def test_a_renamed_volume(self):
         self.assertEqual(self.refused({"v": VOLUME}, {"w": VOLUME}, ["hot"]), "v")
+
+    def test_a_deleted_bucket(self):
+        nodes = {"a": SERVER, "files": node("tosca.nodes.Storage.ObjectStorage", name="files")}
+        self.assertEqual(self.refused(nodes, {"a": SERVER}, ["hot"]), "files")
 
     def test_another_template_is_no_rename(self):
         self.stacks(["hot"], self.template({"a": SERVER, "v": VOLUME}))
@@ -226,11 +242,22 @@ class Inventories(EditCase):
             self.assertEqual(path.read_text("utf-8"), text)
 
     def test_a_link_out_of_the_project_is_not_followed(self):
-        self.write("project/mantus.yaml", "template: ../t.yaml\ntargets: [hot]\n")
+        self.write("project/mantus.yaml", "template: t.yaml\ntargets: [hot]\n")
+        self.template({"a": SERVER}).rename(self.folder / "project/t.yaml")
+        (self.folder / ".git").rename(self.folder / "project/.git")
         (self.folder / "elsewhere").mkdir()
         (self.folder / "project/mantus_built").symlink_to("../elsewhere")
-        self.assertIn("[path-outside-project]", self.build({"a": SERVER}, "project", status=1))
+        self.assertIn("[path-outside-project]", self.mantus("build", cwd=self.folder / "project", status=1).stderr)
         self.assertEqual(snapshot(self.folder / "elsewhere"), {})
+
+    def test_check_is_a_gate_that_writes_nothing(self):
+        self.build({"a": SERVER})
+        self.template({"a": SERVER, "key": KEY})
+        was = snapshot(self.folder)
+        self.assertIn("[refused-replacement]", self.mantus("check", status=1).stderr)
+        self.mantus("check", "--replace", "a")
+        self.mantus("check", "-s", "ci")
+        self.assertEqual(snapshot(self.folder), was)
 
     def test_a_frozen_one_is_read(self):
         shutil.copytree(ROOT / "tests/frozen/inventory-1", self.folder / "mantus_built")
@@ -255,7 +282,7 @@ class Inventories(EditCase):
                 fields = {}
                 if name in stack.resources:
                     found[name] = fields
-            elif not kind:
+            elif not kind and not name.endswith(".list_for_dependents"):
                 fields[name] = {each for each in rest[1:] if each in stack.resources}
         return found
 
