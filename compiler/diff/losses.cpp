@@ -97,9 +97,16 @@ class Losses {
     const auto accepts = [name = std::string(loss.node.text())](const std::string& glob) {
       return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0;
     };
-    const bool is_refused =
-        is_surprise && !is_disposable(lost) && std::ranges::none_of(context_.accepted, accepts);
+    const bool is_refused = is_surprise && !is_disposable(lost) && !follows_others(loss, heir) &&
+                            std::ranges::none_of(context_.accepted, accepts);
     (is_refused ? refused_ : told_).push_back(loss);
+  }
+
+  // An aspect's own server, such as that of `monitoring`, is made from the others, so it is renewed
+  // with them. What it has to keep lies on a volume.
+  static bool follows_others(const Loss& loss, const Node* heir) {
+    return loss.difference->role == "server" && heir != nullptr && !heir->origin.causes().empty() &&
+           loss.cause != nullptr && loss.cause->before == loss.cause->after;
   }
 
   // `lost.type` is the new one, which says nothing of what a resource was.

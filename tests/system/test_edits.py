@@ -182,6 +182,12 @@ class Refusals(EditCase):
             for edited in (nodes("date", "22.04"), nodes("date", "24.04"), {"b": SERVER}):
                 self.assertIn("[replaces-resource]", self.mantus("build", self.template(edited), "-t", target).stderr)
 
+    def test_the_stages_of_the_shop_follow_each_other_into_one_folder(self):
+        self.mantus("build", EXAMPLES / "shop", "-s", "ci")
+        said = self.mantus("build", EXAMPLES / "shop", "-s", "production", "-t", "terraform-aws").stderr
+        self.assertIn("replaces server 'aws_instance.monitoring_server'", said)
+        self.mantus("build", EXAMPLES / "shop")
+
     def test_one_target_holds_back_all(self):
         targets = ("terraform-google", "hot")
         self.stacks(targets, self.template({"a": SERVER}))
