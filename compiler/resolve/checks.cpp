@@ -114,18 +114,27 @@ class Checker {
       if (entity.assignment(slot.capability, slot.definition->name) != nullptr ||
           is_excused(entity, slot))
         continue;
-      // No tool of TOSCA 1.x asked this of groups and policies. Mantus reads only its own.
-      if (entity.role >= Entity::Role::kGroup && !options_.strict &&
-          !is_builtin(topology_.sources->file(slot.definition->span).path)) {
-        diags_.report(kUnsetProperty, entity.origin.span, name_of(entity), slot.definition->name)
+      const std::string owner = slot.capability.empty() ? name_of(entity)
+                                                        : fmt::format("capability '{}' of '{}'",
+                                                                      slot.capability, entity.name);
+      if (is_customary(entity, slot)) {
+        diags_.report(kUnsetProperty, entity.origin.span, owner, slot.definition->name)
             .help("give it a value");
         continue;
       }
-      report_missing_property(slot.capability.empty() ? name_of(entity)
-                                                      : fmt::format("capability '{}' of '{}'",
-                                                                    slot.capability, entity.name),
-                              *slot.definition, entity.origin.span, diags_);
+      report_missing_property(owner, *slot.definition, entity.origin.span, diags_);
     }
+  }
+
+  // Files of TOSCA 1.x leave out the capabilities that they do not use, and no tool of theirs
+  // checked groups and policies. Mantus reads only its own.
+  bool is_customary(const Entity& entity, const Slot& slot) const {
+    if (options_.strict) return false;
+    if (entity.role >= Entity::Role::kGroup)
+      return !is_builtin(topology_.sources->file(slot.definition->span).path);
+    return !slot.capability.empty() &&
+           std::ranges::find(entity.properties, slot.capability, &Assignment::capability) ==
+               entity.properties.end();
   }
 
   bool is_excused(const Entity& entity, const Slot& slot) const {
@@ -133,12 +142,7 @@ class Checker {
     if (std::ranges::any_of(entity.properties,
                             [](const Assignment& each) { return each.value.is_invalid(); }))
       return true;
-    // Files of TOSCA 1.x leave out the capabilities that they do not use.
-    if (!slot.capability.empty() && !options_.strict &&
-        std::ranges::find(entity.properties, slot.capability, &Assignment::capability) ==
-            entity.properties.end()) {
-      return true;
-    }
+
     return entity.as_node() != nullptr &&
            std::ranges::any_of(options_.mapped, [&](const BoundaryMapping& mapping) {
              return std::ranges::any_of(mapping.inner, [&](const BoundaryMapping::Inner& inner) {
