@@ -199,9 +199,11 @@ void check_scopes(const Value& directives, Diagnostics& diags) {
 void read_assignments(Entity& entity, const Value& body, Editing& editing) {
   if (body["metadata"].is_map()) entity.metadata = body["metadata"];
   if (entity.type->is_invalid) return;
-  read_properties(entity, {}, body["properties"], editing);
-  read_attributes(entity, {}, body["attributes"], editing);
-  read_capabilities(entity, body["capabilities"], editing);
+  if (body.is_map()) {
+    read_properties(entity, {}, body["properties"], editing);
+    read_attributes(entity, {}, body["attributes"], editing);
+    read_capabilities(entity, body["capabilities"], editing);
+  }
   copy_symbolic_defaults(entity, editing);
   read_operations(entity, body["interfaces"], editing);
 }

@@ -48,6 +48,17 @@ void put_defaults(std::vector<Entry>& inputs, const Table<PropertyDef>& definiti
   }
 }
 
+// In MiCADO's interfaces the inputs are an object's fields, and need no implementation.
+bool is_manifest(const InterfaceDef& def) {
+  return def.name == "Kubernetes" || def.name == "Swarm";
+}
+
+// Whether an operation runs although the template does not mention it.
+bool runs_unassigned(const InterfaceDef& interface, const OperationDef& operation) {
+  return operation.implementation.primary.file.is_set() ||
+         (operation.name == "create" && is_manifest(interface));
+}
+
 // A value of such an input looks like a definition.
 bool has_type_field(const PropertyDef* input) {
   static const Symbol kType{"type"};
@@ -80,8 +91,7 @@ class InterfaceReader {
     const std::size_t earlier = entity_.operations.size();
     for (const OperationDef* operation : def_.operations) {
       const auto own = std::ranges::find(assigned, operation->name, &Entry::name);
-      if (own != assigned.end() || operation->implementation.primary.file.is_set() ||
-          (is_manifest() && operation->name == "create")) {
+      if (own != assigned.end() || runs_unassigned(def_, *operation)) {
         add(*operation, own != assigned.end() ? &*own : nullptr);
       }
     }
@@ -90,9 +100,6 @@ class InterfaceReader {
   }
 
  private:
-  // In MiCADO's interfaces the inputs are an object's fields, and need no implementation.
-  bool is_manifest() const { return def_.name == "Kubernetes" || def_.name == "Swarm"; }
-
   void check_name(const Entry& entry, const Table<OperationDef>& known,
                   std::string_view noun) const {
     find_member(def_.type != nullptr ? *def_.type : *entity_.type, known, noun, entry.key,
@@ -171,7 +178,7 @@ class InterfaceReader {
     put_defaults(inputs, def.inputs);
     for (const Entry& entry : shared_) put(inputs, entry);
     for (const Entry& entry : read_inputs(body["inputs"], def.inputs)) {
-      const PropertyDef* inherited = is_manifest() ? def.inputs.find(entry.name()) : nullptr;
+      const PropertyDef* inherited = is_manifest(def_) ? def.inputs.find(entry.name()) : nullptr;
       const bool refines = inherited != nullptr && inherited->default_value.is_map();
       put(inputs,
           {entry.key, refines ? merge_maps(inherited->default_value, entry.value) : entry.value});
@@ -180,7 +187,7 @@ class InterfaceReader {
     operation.outputs = read_output_mappings(body["outputs"], def.outputs, reader_);
     check_outputs(operation.outputs);
     operation.origin = {own != nullptr ? own->key.span() : def.span, entity_.origin.via};
-    if (operation.implementation.primary.file.is_set() || (is_manifest() && !inputs.empty())) {
+    if (operation.implementation.primary.file.is_set() || (is_manifest(def_) && !inputs.empty())) {
       entity_.operations.push_back(std::move(operation));
     } else {
       check_idle(operation.inputs);
@@ -230,7 +237,9 @@ void read_operations(Entity& entity, const Value& section, Editing& editing) {
     }
   }
   for (const InterfaceDef* def : type.interfaces) {
-    if (std::ranges::find(assigned, def) == assigned.end())
+    const auto runs = [def](const OperationDef* each) { return runs_unassigned(*def, *each); };
+    if (std::ranges::find(assigned, def) == assigned.end() &&
+        std::ranges::any_of(def->operations, runs))
       InterfaceReader(entity, *def, editing).read({});
   }
 }

@@ -67,7 +67,7 @@ class RequirementReader {
     }
     std::string_view reason = "the substitution mappings hand it on";
     const bool may_do_without =
-        is_optional() && (need_.filter.is_set() || need_.allocation.is_set());
+        (need_.filter.is_set() || need_.allocation.is_set()) && is_optional();
     if (is_named_ && pool_.size() == 1 && count == 1 && !may_do_without) {
       if (const std::optional<Target> target = named_target(need_, *pool_.front(), editing_))
         add_edge(*target);
@@ -208,10 +208,13 @@ class RequirementReader {
     stand_in.type = need_.relationship;
     stand_in.from = stand_in.to = need_.source->id();
     const Site site{reader_.strict() ? &stand_in : static_cast<const Entity*>(need_.source)};
-    need_.filter = bind_calls(with_index(both_filters(need_.def->node_filter, own)), site,
-                              editing_.topology, editing_.diags);
-    need_.allocation = bind_calls(with_index(read_calls(body_["allocation"], reader_)), site,
-                                  editing_.topology, editing_.diags);
+    const auto bound = [&](const Value& value) {
+      return value.is_symbolic()
+                 ? bind_calls(with_index(value), site, editing_.topology, editing_.diags)
+                 : value;
+    };
+    need_.filter = bound(both_filters(need_.def->node_filter, own));
+    need_.allocation = bound(read_calls(body_["allocation"], reader_));
     if (reader_.exact()) check_wanted_capability(need_, editing_.diags);
     if (reader_.exact() || !reader_.strict())
       check_refinement(need_.node_type, need_.def->node, need_.span, reader_);
@@ -221,6 +224,7 @@ class RequirementReader {
     }
     check_scopes(body_["directives"], editing_.diags);
     reader_.check_assigned_occurrences(body_["occurrences"]);
+    if (!need_.filter.is_set()) return true;
     return !need_.filter.is_invalid() &&
            check_filter_operands(
                need_.filter, need_.node_type != nullptr ? need_.node_type : need_.def->node,

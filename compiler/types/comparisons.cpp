@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/call_syntax.h"
@@ -93,7 +94,7 @@ class Comparison {
   // Arithmetic keeps the units of a scalar that it reads.
   const Schema* schema_of(const Value& side) const {
     if (!side.is_call()) return nullptr;
-    if (!is_arithmetic(side)) return how_.schema_of(side);
+    if (side.arguments().empty() || !is_arithmetic(side)) return how_.schema_of(side);
     for (const Value& argument : side.arguments()) {
       const Schema* schema = schema_of(argument);
       if (schema != nullptr && schema->type != nullptr &&
@@ -166,10 +167,12 @@ class Comparison {
 };
 
 const Operand* operand_of(const Value& call) {
-  const auto* row =
-      std::ranges::find(kComparisons, call.function().text(), &std::pair<Text, Operand>::first);
-  if (row == std::end(kComparisons)) return nullptr;
-  return call.arguments().size() == (row->first == "length" ? 1 : 2) ? &row->second : nullptr;
+  static const std::unordered_map<Symbol, Operand> kByName(std::begin(kComparisons),
+                                                           std::end(kComparisons));
+  const auto found = kByName.find(call.function());
+  if (found == kByName.end()) return nullptr;
+  return call.arguments().size() == (call.function() == "length" ? 1 : 2) ? &found->second
+                                                                          : nullptr;
 }
 
 }  // namespace

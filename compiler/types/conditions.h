@@ -5,7 +5,6 @@
 #include <functional>
 #include <string>
 
-#include "compiler/types/function_types.h"
 #include "compiler/types/reader.h"
 
 namespace mantus::tosca {

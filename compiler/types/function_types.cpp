@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "compiler/model/functions.h"
 #include "compiler/types/scalars.h"
@@ -76,8 +77,13 @@ constexpr Signature kSignatures[] = {
 };
 
 const Signature* signature_of(const Value& call) {
-  const Signature* found = std::ranges::find(kSignatures, call.function().text(), &Signature::name);
-  return found != std::end(kSignatures) ? found : nullptr;
+  static const auto kByName = [] {
+    std::unordered_map<Symbol, const Signature*> by_name;
+    for (const Signature& signature : kSignatures) by_name.emplace(signature.name, &signature);
+    return by_name;
+  }();
+  const auto found = kByName.find(call.function());
+  return found != kByName.end() ? found->second : nullptr;
 }
 
 Kinds kinds_of(Primitive primitive) {

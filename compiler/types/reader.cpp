@@ -236,7 +236,7 @@ Occurrences Reader::occurrences(const Value& range, Occurrences fallback) const 
 void Reader::check_assigned_occurrences(const Value& written) const {
   if (written.is_list()) {
     occurrences(written, {});
-  } else if (!written.is_map() && written.text() != "UNBOUNDED") {
+  } else if (written.is_set() && !written.is_map() && written.text() != "UNBOUNDED") {
     check_shape(written, Shape::kCount, "occurrences");
   }
 }

@@ -51,7 +51,6 @@ bool is_known_in(const PrimitiveName& row, const FileScope& scope) {
   return row.in_20 || scope.has_simple_profile();
 }
 
-// Real files of TOSCA 1.x leave the root out, and use what it defines.
 // TOSCA 1.x has two names for what its root types derive from.
 bool means_no_parent(const Value& name, const TypeSlot& slot) {
   return (name.text() == "None" || name.text() == "tosca.entity.Root") &&
@@ -59,6 +58,7 @@ bool means_no_parent(const Value& name, const TypeSlot& slot) {
          slot.scope->find(slot.kind, name.symbol()) == nullptr;
 }
 
+// Real files of TOSCA 1.x leave the root out, and use what it defines.
 const Type* implied_parent(const TypeSlot& slot) {
   const char* root = slot.kind == TypeKind::kNode           ? "tosca.nodes.Root"
                      : slot.kind == TypeKind::kRelationship ? "tosca.relationships.Root"
