@@ -59,7 +59,7 @@ bool Embedder::is_allowed(std::string_view path, Span named_at) const {
 
 std::optional<std::string_view> Embedder::read(std::string_view path, Span named_at,
                                                Diagnostics& diags) {
-  std::pair key(std::string(path), named_at.begin);
+  std::pair key(std::string(path), named_at.known() ? &files_->sources().file(named_at) : nullptr);
   if (const auto found = read_.find(key); found != read_.end()) return found->second;
   if (!is_allowed(path, named_at)) {
     diags.report(kOutside, named_at, path)

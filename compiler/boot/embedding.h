@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/boot/script_text.h"
 #include "compiler/support/source.h"
 
 namespace mantus {
@@ -33,13 +34,15 @@ class Embedder {
 
   const Files& files() const { return *files_; }
 
+  ScriptTexts scripts;
+
  private:
   bool is_allowed(std::string_view path, Span named_at) const;
 
   const Files* files_;
   std::vector<std::string> folders_;
-  std::map<std::pair<std::string, std::uint32_t>, std::string_view>
-      read_;  // By path, and place of its name.
+  // By path, and the file that names it.
+  std::map<std::pair<std::string, const SourceFile*>, std::string_view> read_;
 };
 
 }  // namespace mantus

@@ -41,12 +41,6 @@ std::optional<Language> language_of(const Artifact& artifact, std::string_view n
   return std::nullopt;
 }
 
-bool mentions_packages(std::string_view text) {
-  constexpr std::string_view kTools[] = {"apt-get ", "apt install", "dnf ", "yum "};
-  return std::ranges::any_of(
-      kTools, [&](std::string_view tool) { return text.find(tool) != std::string_view::npos; });
-}
-
 // A file below the program's own folder keeps its place there, so that the program finds it.
 std::string place_beside(const Artifact& program, const Artifact& dependency) {
   const auto below = path_below(dependency.path, folder_of(program.path));
@@ -139,7 +133,8 @@ std::optional<Program> ScriptFiles::put_program(const Operation& operation,
   Program program{is_inline(primary) ? fmt::format("{}.sh", operation.name) : name_of(primary)};
   const std::optional<std::string_view> bytes = is_remote(primary) ? "" : content_of(primary);
   if (!bytes) return std::nullopt;
-  std::string text(bytes->starts_with("\xEF\xBB\xBF") ? bytes->substr(3) : *bytes);
+  const ScriptText& script = embedder_.scripts.of(*bytes);
+  const std::string_view text = script.text;
   const std::optional<Language> language = language_of(primary, program.name, text);
   if (!language) {
     diags_.report(kUnknownLanguage, primary.span, program.name)
@@ -147,16 +142,12 @@ std::optional<Program> ScriptFiles::put_program(const Operation& operation,
             "start it with a #! line, or end its name in .sh, .py, .yml (Ansible) or .pp (Puppet)");
     return std::nullopt;
   }
-  // A carriage return from an editor would become a part of each command.
-  if (text.find('\0') == std::string::npos) text = replace_all(text, "\r\n", "\n");
-  if (!text.ends_with('\n')) text += '\n';
-  const std::string_view first_line = trim(std::string_view(text).substr(0, text.find('\n')));
+  const std::string_view first_line = trim(text.substr(0, text.find('\n')));
   program.language = *language;
   program.is_shell =
       *language == Language::kShell || (*language == Language::kOwn && first_line.ends_with("sh"));
-  program.installs_packages = mentions_packages(text);
-  program.writes_outputs = text.find("MANTUS_OUTPUTS") != std::string::npos ||
-                           text.find("heat_outputs_path") != std::string::npos;
+  program.installs_packages = script.installs_packages;
+  program.writes_outputs = script.writes_outputs;
 
   bool complete = true;
   for (const Artifact& written : operation.implementation.dependencies) {
@@ -174,9 +165,9 @@ std::optional<Program> ScriptFiles::put_program(const Operation& operation,
 }
 
 // User data is small, so a text that is there already is copied.
-void ScriptFiles::write(const std::string& text, const std::string& destination) {
+void ScriptFiles::write(std::string_view text, const std::string& destination) {
   helpers_.add({ShellHelper::kPut});
-  std::string& present = programs_[destination];
+  std::string_view& present = programs_[destination];
   if (present == text) return;
   const auto twin = std::ranges::find(programs_, text, &decltype(programs_)::value_type::second);
   const std::string command = "put 755 " + destination;

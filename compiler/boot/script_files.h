@@ -56,14 +56,14 @@ class ScriptFiles {
   std::optional<std::string_view> content_of(const Artifact& artifact);
 
  private:
-  void write(const std::string& text, const std::string& destination);
+  void write(std::string_view text, const std::string& destination);
 
   const Topology& topology_;
   Embedder& embedder_;
   ShellHelpers& helpers_;
   ShellText& script_;
   Diagnostics& diags_;
-  std::map<std::string, std::string> programs_;  // The text at each path.
+  std::map<std::string, std::string_view> programs_;  // The text at each path.
 };
 
 }  // namespace mantus

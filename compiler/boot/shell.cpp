@@ -95,7 +95,10 @@ ShellText& ShellText::operator<<(const ShellText& code) {
 
 // A script, or its long opening, is the same on many servers, and interned it is held once.
 Value ShellText::tail() const {
-  const bool is_opening = parts_.empty() && tail_.starts_with("#!");
+  // One that is longer than the helpers holds a server's own files.
+  constexpr std::size_t kLongestShared = 6000;
+  const bool is_opening =
+      parts_.empty() && tail_.starts_with("#!") && tail_.size() <= kLongestShared;
   return is_opening ? Value::string(Symbol(tail_)) : Value::string(tail_);
 }
 
