@@ -12,6 +12,7 @@
 #include "compiler/plan/plan.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
+#include "compiler/support/parallel.h"
 #include "compiler/support/sha256.h"
 #include "compiler/value/edit.h"
 #include "compiler/value/json.h"
@@ -50,8 +51,16 @@ class Rendering {
       : stack_(stack), diags_(diags), addresses_(stack.graph.node_slots()) {}
 
   std::vector<OutputFile> files() {
-    steps_ = make_plan(stack_.graph, diags_).steps;
-    for (const PlanStep& step : steps_) give_address(*step.node);
+    constexpr std::uint32_t kManyResources = 500;
+    Diagnostics of_plan;
+    parallel_if(stack_.graph.node_slots() > kManyResources, 2, [&](std::size_t job) {
+      if (job == 0) {
+        steps_ = make_plan(stack_.graph, of_plan).steps;
+      } else {
+        for (const Node* resource : stack_.graph.nodes()) give_address(*resource);
+      }
+    });
+    diags_.merge(std::move(of_plan));
     std::string sent = requests();
     std::vector<OutputFile> files;
     files.push_back({"main.json", model(sent)});

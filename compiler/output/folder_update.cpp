@@ -1,10 +1,13 @@
 #include "compiler/output/folder_update.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <span>
 
 #include "compiler/output/staging.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/parallel.h"
 #include "compiler/support/sha256.h"
 #include "compiler/support/text.h"
 
@@ -31,6 +34,15 @@ std::string read_whole(const fs::path& file) {
   return text;
 }
 
+std::vector<std::string> sums_of(std::span<const OutputFile> files) {
+  constexpr std::size_t kLargeFile = 200'000;
+  const auto is_large = [](const OutputFile& file) { return file.text.size() > kLargeFile; };
+  std::vector<std::string> sums(files.size());
+  parallel_if(std::ranges::count_if(files, is_large) > 1, files.size(),
+              [&](std::size_t i) { sums[i] = sha256(files[i].text); });
+  return sums;
+}
+
 class Planner {
  public:
   Planner(const fs::path& root, const OutputFolder& wanted, Diagnostics& diags)
@@ -40,7 +52,8 @@ class Planner {
     const std::size_t errors_before = diags_.error_count();
     if (!read_manifest()) return std::nullopt;
     update_.during = update_.before;
-    for (const OutputFile& file : wanted_.files) plan_file(file);
+    const std::vector<std::string> new_sums = sums_of(wanted_.files);
+    for (std::size_t i = 0; i < new_sums.size(); ++i) plan_file(wanted_.files[i], new_sums[i]);
     for (const auto& [path, sums] : update_.before) {
       if (!update_.after.contains(path)) plan_removal(path);
     }
@@ -63,14 +76,13 @@ class Planner {
     return true;
   }
 
-  void plan_file(const OutputFile& file) {
+  void plan_file(const OutputFile& file, const std::string& sum) {
     if (!stays_below(file.path) || file.path == kManifestName ||
         update_.after.contains(file.path)) {
       diags_.report(kBadOutputPath, {}, file.path)
           .help("each file needs a name of its own, inside the target's folder");
       return;
     }
-    const std::string sum = sha256(file.text);
     update_.after[file.path].insert(sum);
     update_.during[file.path].insert(sum);
     std::optional<std::string> existing = read_existing(file.path);

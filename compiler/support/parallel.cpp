@@ -44,4 +44,9 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
   drain();
 }
 
+void parallel_if(bool is_large, std::size_t count, const std::function<void(std::size_t)>& work) {
+  if (is_large) return parallel_for(count, work);
+  for (std::size_t index = 0; index < count; ++index) work(index);
+}
+
 }  // namespace mantus

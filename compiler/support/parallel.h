@@ -12,4 +12,7 @@ void set_thread_limit(unsigned threads);
 /// arena stays valid afterwards. A call from inside `work` runs on its own thread alone.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
+/// The same when the work is worth starting a thread for, and otherwise a plain loop.
+void parallel_if(bool is_large, std::size_t count, const std::function<void(std::size_t)>& work);
+
 }  // namespace mantus
