@@ -29,7 +29,7 @@ def fleet(size: int) -> list[Server]:
 
 
 def network_range(network: int) -> str:
-    return f"10.{network // 128}.{network % 128 * 2}.0/23"
+    return f"10.{network // 256}.{network % 256}.0/24"
 
 
 def template(nodes: Iterable[str], before: str = "") -> str:

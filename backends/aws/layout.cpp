@@ -6,6 +6,7 @@
 #include "compiler/lower/mapper.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/vocabulary.h"
+#include "compiler/support/text.h"
 
 namespace mantus::aws {
 namespace {
@@ -39,6 +40,16 @@ bool is_woven_onto(const Node& address, const Node& port) {
   const Step* step = address.origin.via;
   return step != nullptr && step->kind == Step::Kind::kAction &&
          !port.origin.is_caused_by(step->subject);
+}
+
+// The last /20 of a VPC has a /28 for each of its /24s, and so for a network that starts one.
+std::optional<Cidr> spare_subnet_for(const Cidr& network) {
+  constexpr unsigned kFirstSpare = 4096 - 256;
+  const std::string address = network.address();
+  const std::vector<std::string_view> bytes = split(address, ".");
+  if (bytes[3] != "0") return std::nullopt;
+  return network.widened(kVpcPrefix)
+      .subnet(kLongestPrefix - kVpcPrefix, kFirstSpare + std::stoul(std::string(bytes[2])));
 }
 
 void carve_network(NetworkPlan& plan) {
@@ -108,7 +119,28 @@ Layout::Layout(Mapper& mapper)
   seat_each(types::kCompute, &Layout::seat_server);
   seat_each(types::kManagedSql, &Layout::seat_database);
   seat_each(types::kLoadBalancer, &Layout::seat_balancer);
-  for (auto& [network, plan] : plans_) carve_network(plan);
+  for (auto& [network, plan] : plans_) {
+    carve_network(plan);
+    if (const std::optional<Cidr> range = plan.range; range && plan.shortage())
+      fill_range(plan, *range);
+  }
+}
+
+// Ports that are all of one kind may take the whole range.
+void Layout::fill_range(NetworkPlan& plan, const Cidr& range) {
+  const auto users = std::span(plan.seats).first(plan.seats.size() - (plan.needs_nat ? 1 : 0));
+  const SubnetKind kind = users.front().kind;
+  if (!std::ranges::all_of(users, [&](const Seat& seat) { return seat.kind == kind; })) return;
+  std::vector<Subnet> subnets{{range, kind, true}};
+  if (plan.needs_nat) {
+    const std::optional<Cidr> spare = spare_subnet_for(range);
+    if (!spare) return;
+    for (const auto& [network, other] : plans_) {
+      if (const std::optional<Cidr>& taken = other.range; taken && taken->overlaps(*spare)) return;
+    }
+    subnets.push_back({*spare, kNatKind, true});
+  }
+  plan.subnets = std::move(subnets);
 }
 
 Value Layout::ask(std::string_view function, const Node& node) const {

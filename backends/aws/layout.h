@@ -93,6 +93,7 @@ class Layout {
   Value zone_asked_by(const Node& node) const;
   NetworkPlan* plan_behind(const Node& node, Symbol label);
   void add_network(const Node& network);
+  void fill_range(NetworkPlan& plan, const Cidr& range);
   void find_overlaps();
   void find_peers();
   void name_zones();

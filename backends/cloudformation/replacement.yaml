@@ -33,7 +33,9 @@ settings:
         CloudFormation cannot hand a volume to a new server, so this update would roll back;
         deploy once without the server, and then with it
     AWS::EC2::NetworkInterface: { fields: [PrivateIpAddress, InterfaceType, SubnetId] }
-    AWS::EC2::Subnet: { fields: [VpcId, AvailabilityZone, AvailabilityZoneId, CidrBlock] }
+    AWS::EC2::Subnet:
+      fields: [VpcId, AvailabilityZone, AvailabilityZoneId, CidrBlock]
+      caveat: AWS cannot resize a subnet; if this one is full, put the new servers on a second network
     AWS::EC2::VPC: { fields: [CidrBlock] }
     AWS::EC2::SecurityGroup: { fields: [GroupDescription, GroupName, VpcId] }
     AWS::EC2::KeyPair: { fields: [KeyName, KeyType, PublicKeyMaterial, Tags] }

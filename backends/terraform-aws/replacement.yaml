@@ -30,7 +30,9 @@ settings:
     aws_lambda_function: { fields: [function_name] }
     aws_volume_attachment: { fields: [device_name, instance_id, volume_id] }
     aws_network_interface: { fields: [subnet_id] }
-    aws_subnet: { fields: [vpc_id, availability_zone, cidr_block] }
+    aws_subnet:
+      fields: [vpc_id, availability_zone, cidr_block]
+      caveat: AWS cannot resize a subnet; if this one is full, put the new servers on a second network
     aws_vpc: { fields: [cidr_block] }
     aws_security_group: { fields: [name, name_prefix, description, vpc_id] }
     aws_key_pair: { fields: [key_name, key_name_prefix, public_key] }

@@ -48,6 +48,11 @@ std::string letters_of(std::string_view id) {
   return letters;
 }
 
+bool is_default_network_changed(const Difference& each) {
+  return (each.kind == Kind::kAdded || each.kind == Kind::kRemoved) &&
+         letters_of(each.name.text()).find("impliednetwork") != std::string::npos;
+}
+
 class Losses {
  public:
   Losses(const Stack& before, const Stack& now, const LossContext& context)
@@ -177,6 +182,10 @@ class Losses {
     if (std::ranges::count(losses, nullptr, &Loss::cause) != 0)
       diagnostic.note({},
                       "to rename a node and keep it, put its old name in the metadata 'mantus.id'");
+    if (std::ranges::any_of(all_, is_default_network_changed))
+      diagnostic.note({},
+                      "if a new network moved servers that have no port, give it the metadata "
+                      "'mantus.default: false'");
     std::set<std::string_view> caveats;
     for (const Difference& each : all_) {
       const Value& caveat = rules_[each.type]["caveat"];

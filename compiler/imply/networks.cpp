@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "compiler/imply/implier.h"
 #include "compiler/imply/imply.h"
@@ -14,10 +13,6 @@ constexpr Error<Symbol, Symbol> kTwoDefaults{"two-default-networks",
                                              "'{}' and '{}' are both the default network"};
 constexpr Error<Symbol> kBadDefault{"bad-default-network",
                                     "'mantus.default' of '{}' has to be true or false"};
-
-constexpr Error<Symbol, Symbol> kUnclearDefault{
-    "unclear-default-network",
-    "'{}' names no network, and routed network '{}' does not say whether it is the default"};
 
 const Symbol kDefaultKey{"mantus.default"};
 const Symbol kDefaultNetwork{"implied.network"};
@@ -40,50 +35,40 @@ bool is_routed_as_written(const Node& network, const Topology& topology) {
   return false;
 }
 
-// The networks that a machine may join when it names none.
-struct Candidates {
-  const Node* chosen = nullptr;      ///< It has `mantus.default: true`.
-  std::vector<const Node*> written;  ///< Those with no mark that the template itself routes.
-  std::vector<const Node*> brought;  ///< The other routed ones with no mark.
-};
-
-Candidates find_candidates(const Topology& topology, Diagnostics& diags) {
-  Candidates found;
+// The network that servers with no port join, or null if it has to be implied. Another answer moves
+// them all, so a network that comes with an aspect or a substitution does not displace the
+// template's own, and the author can settle it.
+const Node* find_home(const Topology& topology, Diagnostics& diags) {
+  const Node* chosen = nullptr;
+  std::vector<const Node*> routed;
   for (const Node* network : sorted_nodes_of(types::kNetwork, topology)) {
     const Value& mark = network->metadata[kDefaultKey];
     if (!mark.is_set()) {
-      if (is_routed(*network, topology))
-        (is_routed_as_written(*network, topology) ? found.written : found.brought)
-            .push_back(network);
+      if (is_routed(*network, topology)) routed.push_back(network);
     } else if (mark.text() != "true") {
       if (mark.text() != "false") diags.report(kBadDefault, mark.span(), network->name);
-    } else if (found.chosen != nullptr) {
-      diags.report(kTwoDefaults, mark.span(), found.chosen->name, network->name)
+    } else if (chosen != nullptr) {
+      diags.report(kTwoDefaults, mark.span(), chosen->name, network->name)
           .help("keep 'mantus.default' on one of them");
     } else {
-      found.chosen = network;
+      chosen = network;
     }
   }
-  return found;
+  if (chosen != nullptr) return chosen;
+  if (routed.size() > 1)
+    std::erase_if(routed, [&](const Node* each) { return !is_routed_as_written(*each, topology); });
+  return routed.size() == 1 ? routed.front() : nullptr;
 }
 
 class NetworkLayer {
  public:
   NetworkLayer(Topology& topology, Implier& implier, const std::unordered_set<Symbol>& wanted,
-               Diagnostics& diags)
-      : topology_(topology),
-        implier_(implier),
-        wanted_(wanted),
-        diags_(diags),
-        candidates_(find_candidates(topology, diags)) {}
+               const Node* home)
+      : topology_(topology), implier_(implier), wanted_(wanted), home_(home) {}
 
   void imply() {
-    // The template's own servers come first, since those of aspects follow them.
-    for (const bool is_own : {true, false}) {
-      for (const Node* server : topology_.nodes_of(types::kCompute)) {
-        if (server->origin.causes().empty() == is_own && !implier_.exists_already(*server))
-          equip_server(*server);
-      }
+    for (const Node* server : topology_.nodes_of(types::kCompute)) {
+      if (!implier_.exists_already(*server)) equip_server(*server);
     }
     for (const Node* database : sorted_nodes_of(types::kManagedSql, topology_)) {
       if (!implier_.exists_already(*database)) place_database(*database);
@@ -101,33 +86,9 @@ class NetworkLayer {
     if (has_port && wanted_.empty()) return;
     const Symbol name = dotted(server.name, kPortSuffix);
     if (has_port && !wanted_.contains(name)) return;
-    if (const Node* network = home_of(server)) add_port(name, server, *network);
-  }
-
-  // Another answer replaces a live server, so a new routed network never takes in the template's
-  // own machines unasked. What an aspect adds is there to reach the others, and has nobody to ask.
-  const Node* home_of(const Node& machine) {
-    if (candidates_.chosen != nullptr) return candidates_.chosen;
-    const std::vector<const Node*>& written = candidates_.written;
-    const bool is_woven = !machine.origin.causes().empty();
-    if (!written.empty()) {
-      if (!is_woven || written.size() > 1) report_unclear(machine);
-      return written.front();
-    }
-    if (is_woven && default_ == nullptr && candidates_.brought.size() == 1)
-      return candidates_.brought.front();
-    return default_network(machine.origin.span, machine.name);
-  }
-
-  void report_unclear(const Node& machine) {
-    if (std::exchange(is_reported_, true)) return;
-    const Node& network = *candidates_.written.front();
-    diags_.report(kUnclearDefault, network.origin.span, machine.name, network.name)
-        .note(machine.origin.span,
-              "if it is deployed on another network, joining this one replaces it")
-        .help(
-            "the metadata 'mantus.default: true' takes in all that name no network, and "
-            "'mantus.default: false' leaves them where they are");
+    const Node* network =
+        home_ != nullptr ? home_ : default_network(server.origin.span, server.name);
+    if (network != nullptr) add_port(name, server, *network);
   }
 
   // A server type may require a network itself, with no port in between.
@@ -162,8 +123,8 @@ class NetworkLayer {
 
   void place_database(const Node& database) {
     if (topology_.required_by(database.id(), labels::kNetwork) != nullptr) return;
-    const Node* network = candidates_.chosen == nullptr ? network_of_clients(database) : nullptr;
-    if (network == nullptr) network = home_of(database);
+    const Node* network = home_ != nullptr ? home_ : network_of_clients(database);
+    if (network == nullptr) network = default_network(database.origin.span, database.name);
     if (network != nullptr)
       implier_.connect(database, labels::kNetwork, *network, Implier::implied_by(database));
   }
@@ -202,11 +163,9 @@ class NetworkLayer {
   Topology& topology_;
   Implier& implier_;
   const std::unordered_set<Symbol>& wanted_;
-  Diagnostics& diags_;
-  Candidates candidates_;
+  const Node* home_;
   const Node* default_ = nullptr;
   bool made_default_ = false;
-  bool is_reported_ = false;
 };
 
 }  // namespace
@@ -214,7 +173,7 @@ class NetworkLayer {
 void imply_networks(Topology& topology, const TypeScope& types, const TargetId& target,
                     const std::unordered_set<Symbol>& wanted, Diagnostics& diags) {
   Implier implier(topology, types, target, diags);
-  NetworkLayer(topology, implier, wanted, diags).imply();
+  NetworkLayer(topology, implier, wanted, find_home(topology, diags)).imply();
 }
 
 }  // namespace mantus

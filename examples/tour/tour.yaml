@@ -30,10 +30,9 @@ topology_template:
       metadata: { sensitive: "true" }
 
   node_templates:
-    # A network with a way out. Servers that have no port join it.
+    # A network with a way out.
     front:
       type: tosca.nodes.network.Network
-      metadata: { mantus.default: "true" }
       properties: { cidr: 10.10.0.0/20 }
     gateway:
       type: mantus.nodes.Router

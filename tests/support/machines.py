@@ -41,7 +41,7 @@ def leaves(resource):
 
 SERVER = node("tosca.nodes.Compute")
 NETWORK = node("tosca.nodes.network.Network", cidr="10.0.0.0/24")
-ROUTED = {"net": marked(NETWORK, "true"), "router": node("mantus.nodes.Router"),
+ROUTED = {"net": NETWORK, "router": node("mantus.nodes.Router"),
           "leg": node("mantus.nodes.RouterInterface", {"routable": "net"}, {"router": "router"})}
 
 

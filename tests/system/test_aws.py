@@ -3,6 +3,7 @@
 import ipaddress
 import itertools
 import re
+import shutil
 import unittest
 
 import yaml
@@ -117,18 +118,26 @@ class Networks(AwsCase):
             self.assertIs(there, back)
             self.assertEqual(stack.naming(self.subnet_of(stack, "keeper"), *ROUTINGS), [])
 
-    def test_a_subnet_is_never_carved_anew_for_more_servers(self):
+    def test_a_full_network_gets_its_whole_range_unless_that_replaces_an_earlier_build(self):
         def template(count):
             return self.template({
-                "net": {"type": "tosca.nodes.network.Network", "properties": {"cidr": "10.0.3.0/26"},
-                        "metadata": {"mantus.default": "true"}},
+                "net": {"type": "tosca.nodes.network.Network", "properties": {"cidr": "10.0.3.0/26"}},
+                "router": {"type": "mantus.nodes.Router"},
+                "leg": {"type": "mantus.nodes.RouterInterface",
+                        "requirements": [{"routable": "net"}, {"router": "router"}]},
                 **{f"s{number}": SERVER for number in range(count)}})
         for stack in self.stacks(template(1)) + self.stacks(template(27)):
             self.assertEqual(str(range_of(self.subnet_of(stack, "s0"))), "10.0.3.0/27")
         for target in TARGETS:
-            said = self.mantus("build", template(28), "-t", target, "-o", "fresh", status=1).stderr
-            self.assertRegex(said, r"(?s)room for 27 addresses, and needs 28.*second network.*replaces each server")
-        self.assertFalse((self.folder / "fresh").exists())
+            said = self.mantus("build", template(28), "-t", target, status=1).stderr
+            self.assertRegex(said, r"(?s)replaces server.*\[refused-replacement\].*second network")
+        shutil.rmtree(self.folder / "out")
+        for stack in self.stacks(template(40)):
+            subnet = self.subnet_of(stack, "s39")
+            self.assertEqual(str(range_of(subnet)), "10.0.3.0/26")
+            [home] = stack.named_in(self.next_hop(stack, subnet, "0.0.0.0/0").properties, *SUBNETS)
+            self.assertEqual(str(range_of(home)), "10.0.240.48/28")
+            self.assertIn(self.next_hop(stack, home, "0.0.0.0/0").type, GATEWAYS)
 
     def test_groups_that_admit_each_other_make_no_cycle(self):
         nodes = {"a": SERVER, "b": SERVER, "ab": rule("a", "b"), "ba": rule("b", "a")}

@@ -12,7 +12,6 @@ from tests.support.machines import (
 from tests.support.mantus import EXAMPLES, ROOT, snapshot
 
 KEY = node("mantus.nodes.KeyPair", {"authorizes": "a"}, public_key="ssh-ed25519 AAAA")
-UNMARKED = {**ROUTED, "net": NETWORK}
 VOLUME = node("tosca.nodes.Storage.BlockStorage", size="20 GB")
 SECOND = {"net2": node("tosca.nodes.network.Network", cidr="10.0.1.0/24"),
           "leg2": node("mantus.nodes.RouterInterface", {"routable": "net2"}, {"router": "router"})}
@@ -309,30 +308,22 @@ class Inventories(EditCase):
 
 
 class DefaultNetwork(EditCase):
-    def network_of(self, server, nodes, *words):
-        [link] = [each["to"] for each in self.graph(self.template(nodes), *words)["edges"]
-                  if each["from"] == f"{server}.port" and each["requirement"] == "link"]
-        return link
-
     def network_of_a(self, nodes, *words):
-        return self.network_of("a", {**nodes, "a": SERVER}, *words)
+        [link] = [each["to"] for each in self.graph(self.template({**nodes, "a": SERVER}), *words)["edges"]
+                  if each["from"] == "a.port" and each["requirement"] == "link"]
+        return link
 
     def test_a_marked_network_moves_nobody(self):
         first = {**ROUTED, "net": marked(NETWORK, "false"), "a": SERVER}
         self.assertEqual(self.edit({"a": SERVER}, first), set())
-        self.assertEqual(self.edit({**ROUTED, "a": SERVER}, {**ROUTED, **SECOND, "a": SERVER}), set())
+        for mark in ({"net": marked(NETWORK, True)}, {"net2": marked(SECOND["net2"], False)}):
+            self.assertEqual(self.network_of_a({**ROUTED, **SECOND, **mark}), "net")
 
-    def test_a_routed_network_takes_in_nobody_unasked(self):
-        database = node("mantus.nodes.ManagedSql", password="a-made-up-password")
-        for nodes in ({"a": SERVER}, {"db": database}, {"a": SERVER, **SECOND, "net": marked(NETWORK, "false")}):
-            self.assertRegex(self.said("terraform-aws", {**UNMARKED, **nodes}, 1),
-                             r"(?s)t\.yaml:\d+.*\[unclear-default-network\].*mantus.default: false.*replaces it")
-
-    def test_the_server_of_an_aspect_joins_the_only_routed_network(self):
-        self.write("extra.tml", "actions: { x: { type: create, args: { name: x, tosca_type: tosca.nodes.Compute } } }")
-        self.assertEqual(self.network_of("extra.x", UNMARKED, "-a", "extra.tml"), "net")
-        said = self.mantus("check", self.template({**UNMARKED, **SECOND}), "-a", "extra.tml", status=1).stderr
-        self.assertIn("[unclear-default-network]", said)
+    def test_a_move_is_refused_with_its_cure(self):
+        for target in (*AWS, "terraform-openstack"):
+            self.stacks([target], self.template({**ROUTED, "a": SERVER}))
+            said = self.mantus("build", self.template({**ROUTED, **SECOND, "a": SERVER}), "-t", target, status=1).stderr
+            self.assertRegex(said, r"(?s)replaces server.*'mantus.default: false'")
 
     def test_the_networks_of_a_substitution_move_nobody(self):
         self.write("library/annex.yaml", json.dumps({
@@ -341,14 +332,13 @@ class DefaultNetwork(EditCase):
             "topology_template": {"substitution_mappings": {"node_type": "acme.Annex"},
                                   "node_templates": {"router": ROUTED["router"], **SECOND}}}))
         self.assertEqual(self.network_of_a({**ROUTED, "annex": node("acme.Annex")}, "-L", "library"), "net")
-        self.assertEqual(self.network_of_a({"annex": node("acme.Annex")}, "-L", "library"), "implied.network")
 
     def test_an_existing_network_can_be_the_default(self):
         self.assertEqual(self.network_of_a({"old": marked(node("tosca.nodes.network.Network", network_id="x"), "true")}),
                          "old")
 
     def test_marks_that_say_nothing_clear_are_refused(self):
-        both = {**ROUTED, **SECOND, "net2": marked(SECOND["net2"], "true")}
+        both = {**ROUTED, **SECOND, "net": marked(NETWORK, "true"), "net2": marked(SECOND["net2"], "true")}
         self.assertIn("[two-default-networks]", self.said("hot", both, 1))
         self.assertIn("[bad-default-network]", self.said("hot", {"net": marked(NETWORK, "sure")}, 1))
 

@@ -14,7 +14,7 @@ node_types:
 
 topology_template:
   node_templates:
-    front: { type: tosca.nodes.network.Network, properties: { cidr: 10.1.0.0/24 }, metadata: { mantus.default: "true" } }
+    front: { type: tosca.nodes.network.Network, properties: { cidr: 10.1.0.0/24 } }
     back: { type: tosca.nodes.network.Network, properties: { cidr: 10.1.1.0/24 } }
     gateway: { type: mantus.nodes.Router }
     leg:

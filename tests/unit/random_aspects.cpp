@@ -176,12 +176,11 @@ std::string random_template(Dice& dice) {
   std::string text(kStart);
   const std::size_t networks = dice.below(3);
   for (std::size_t i = 0; i < networks; ++i) {
-    const bool is_routed = dice.below(3) != 0;
     text += fmt::format(
-        "    n{0}: {{ type: tosca.nodes.network.Network, properties: {{ cidr: 10.0.{0}.0/24 }}, "
-        "metadata: {{ mantus.default: '{1}' }} }}\n",
-        i, is_routed && i == 0);
-    if (!is_routed) continue;
+        "    n{0}: {{ type: tosca.nodes.network.Network, properties: {{ cidr: 10.0.{0}.0/24 }} "
+        "}}\n",
+        i);
+    if (dice.below(3) == 0) continue;
     text += fmt::format(
         "    r{0}: {{ type: mantus.nodes.Router }}\n"
         "    leg{0}: {{ type: mantus.nodes.RouterInterface, requirements: [ routable: n{0}, "

@@ -159,10 +159,10 @@ std::string weave_both_ways(const World& world, std::set<ActionType>& effective)
 // A digit of the hash of each seed's facts, or a dash for a failure. Work on speed leaves it as it
 // is. After a change of meaning, MANTUS_UPDATE=1 prints the new one.
 constexpr std::string_view kDigits =
-    "08b6b-411aa0a867203e4e9826c05d3890cea4d842cca360cde98c441edf1af888b5f08f1e0"
-    "a40c9426b288-ccd62ac4d0ead6ab16f377a34-aec656e1914d738e9cfec2021f133ece8537"
-    "07f7b6a5-9c3d6585a94bf8f26ec60828aac6682165e170fec0aa6284-e9381e8f4af2c8752"
-    "c7f08e244dd79de4e91e4e3ac424337d1b1524dd0-3bf8d7364bfaa571ca5889efe4409e5af";
+    "4bb0e-111e30a26700658ee8cf501238e0c9f27993c2196812ac8bf41bd588f198ccbc88145"
+    "b6b89f267f8d-9c0eaac3dc8a0697159977e16-ab26ad81e9dd73e3f13833a53f4791ce6839"
+    "fb1716a7-fc3ff5854e9df0026ec8e998a9106eda662150fec9fe8288-1238de884c2d53522"
+    "c750ce74a5172d04d98e4e3a5d244e7117196c6d9-25f9173a1e556bf4c45889b2e290985dc";
 
 TEST_CASE("the weaver agrees with one that skips nothing") {
   const bool is_updating = std::getenv("MANTUS_UPDATE") != nullptr;
