@@ -1,5 +1,6 @@
 #include "compiler/commands/guard.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "compiler/commands/result.h"
@@ -9,6 +10,7 @@
 #include "compiler/driver/options.h"
 #include "compiler/driver/pipeline.h"
 #include "compiler/driver/run.h"
+#include "compiler/support/parallel.h"
 #include "compiler/support/real_path.h"
 #include "compiler/support/text.h"
 
@@ -62,8 +64,15 @@ std::vector<OutputFile> ReplacementGuard::check_project() {
 bool ReplacementGuard::check_folder(std::size_t index, std::span<const OutputFile> earlier) {
   if (earlier.empty()) return true;
   const Value& settings = compilation_.results[index].stack.settings;
-  return compare(index, take_inventory(printed(earlier, printed(folders_[index].files)), settings),
-                 folders_[index].name);
+  std::string before;
+  parallel_if(std::ranges::any_of(earlier, &OutputFile::is_large), 2, [&](std::size_t job) {
+    if (job == 0) {
+      inventory(index);
+    } else {
+      before = take_inventory(printed(earlier, printed(folders_[index].files)), settings);
+    }
+  });
+  return compare(index, before, folders_[index].name);
 }
 
 const std::string& ReplacementGuard::inventory(std::size_t index) {

@@ -35,10 +35,8 @@ std::string read_whole(const fs::path& file) {
 }
 
 std::vector<std::string> sums_of(std::span<const OutputFile> files) {
-  constexpr std::size_t kLargeFile = 200'000;
-  const auto is_large = [](const OutputFile& file) { return file.text.size() > kLargeFile; };
   std::vector<std::string> sums(files.size());
-  parallel_if(std::ranges::count_if(files, is_large) > 1, files.size(),
+  parallel_if(std::ranges::count_if(files, &OutputFile::is_large) > 1, files.size(),
               [&](std::size_t i) { sums[i] = sha256(files[i].text); });
   return sums;
 }
