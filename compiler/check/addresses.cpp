@@ -19,6 +19,8 @@ constexpr Error<Text, Symbol, Symbol, std::string> kImpossible{"impossible-addre
                                                                "'{}', the {} of '{}', {}"};
 constexpr Error<Symbol, Symbol, Symbol> kOverlap{
     "overlapping-networks", "networks '{}' and '{}' overlap, and '{}' is on both"};
+constexpr Warning<Symbol, std::int64_t, std::string> kFull{
+    "full-network", "network '{}' has {} ports, which do not fit in {}"};
 
 const Symbol kCidr{"cidr"};
 const Symbol kIpVersion{"ip_version"};
@@ -118,6 +120,22 @@ class AddressChecker {
       refuse(network, kEndIp, "comes before its start_ip").help("swap the two");
     if (const std::optional<Cidr> gateway = address_in(network, network, kGatewayIp))
       holders_.emplace(std::pair(&network, *gateway), &network);
+    check_room(network);
+  }
+
+  // A warning, since an operator can give a network more ranges.
+  void check_room(const Node& network) {
+    constexpr std::int64_t kNotForPorts = 3;  // The first and last addresses, and the gateway's.
+    const auto range = ranges_.find(&network);
+    if (range == ranges_.end() || range->second.prefix() >= kPointToPoint) return;
+    std::int64_t ports = 0;
+    for (const Edge& edge : topology_.edges_to(network.id(), labels::kLink))
+      ports += topology_[edge.from].type->is(types::kPort) ? 1 : 0;
+    if (range->second.host(ports + kNotForPorts - 1)) return;
+    note_steps(
+        diags_.report(kFull, place_of(network, kCidr), network.name, ports, range->second.text())
+            .help("give it a wider 'cidr'"),
+        network.origin.via);
   }
 
   void check_port(const Node& port) {

@@ -18,6 +18,9 @@ constexpr Error<Symbol, Symbol> kEndlessRead{"value-cycle",
                                              "'{}' of '{}' depends on itself once it is fused"};
 constexpr Warning<Symbol, Symbol, Symbol> kUnmappedProperty{
     "ineffective-property", "the property '{}' of '{}' has no effect, since '{}' does not map it"};
+constexpr Warning<Symbol, Symbol, Symbol> kOverruledAttribute{
+    "ineffective-property",
+    "the attribute '{}' of '{}' has no effect, since '{}' gives it a value"};
 
 constexpr std::size_t kLongestChain = 500;
 const Symbol kToscaName{"tosca_name"};
@@ -211,6 +214,20 @@ void report_unmapped_properties(const Instance& instance) {
   }
 }
 
+void report_overruled_attributes(const Instance& instance) {
+  for (const Assignment& each : instance.outer.attributes) {
+    const BoundaryMapping* mapping =
+        find_mapping(instance.mappings().attributes, each.capability, each.name);
+    if (each.is_default || mapping == nullptr) continue;
+    note_steps(instance.diags
+                   .report(kOverruledAttribute, each.value.span(), each.name, instance.outer.name,
+                           instance.candidate->name)
+                   .help("remove it")
+                   .note(mapping->span, "it is mapped here"),
+               each.via);
+  }
+}
+
 }  // namespace
 
 void redirect_references(std::span<Instance* const> instances, Topology& topology,
@@ -222,7 +239,10 @@ void redirect_references(std::span<Instance* const> instances, Topology& topolog
   for (ByName<Collective>* collectives : {&topology.groups, &topology.policies}) {
     for (Collective& collective : *collectives) redirection.redirect_members(collective, topology);
   }
-  for (const Instance* instance : instances) report_unmapped_properties(*instance);
+  for (const Instance* instance : instances) {
+    report_unmapped_properties(*instance);
+    report_overruled_attributes(*instance);
+  }
 }
 
 }  // namespace mantus

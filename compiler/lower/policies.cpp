@@ -12,6 +12,8 @@
 namespace mantus {
 namespace {
 
+constexpr Error<Symbol, Value, Value, Value> kBadBounds{
+    "bad-count", "the count of '{}' is {}, which is not between {} and {}"};
 constexpr Error<Symbol, Symbol> kOverBudget{
     "bad-scaling", "the budget of '{}' does not pay for the fewest instances of '{}'"};
 
@@ -194,9 +196,20 @@ Value Policies::scaling(const Node& server) const {
   Agreed budget{Symbol("budget"), {}};
   for (const Collective* policy : policies)
     budget.take(affordable_count(*policy, lowering_), *policy, lowering_);
-  Value most = bound("max_instances", least);
+  Value desired = bound("default_instances", least);
+  Value most = bound("max_instances", desired.as_integer() > least.as_integer() ? desired : least);
+  if (!least.is_invalid() && !most.is_invalid() && !desired.is_invalid() &&
+      (desired.as_integer() < least.as_integer() || desired.as_integer() > most.as_integer())) {
+    note_steps(
+        lowering_.diags
+            .report(kBadBounds, most.span().known() ? most.span() : server.origin.span, server.name,
+                    desired, least, most)
+            .help("keep the least number at or below the first, and that at or below the most"),
+        server.origin.via);
+  }
   if (budget.source != nullptr && budget.value.as_integer() < most.as_integer()) {
     most = budget.value;
+    if (most.as_integer() < desired.as_integer()) desired = most;
     if (most.as_integer() < least.as_integer()) {
       lowering_.diags.report(kOverBudget, most.span(), budget.source->name, server.name)
           .help("raise the budget, or lower min_instances");
@@ -204,7 +217,7 @@ Value Policies::scaling(const Node& server) const {
   }
   return Value::map({{"min", least},
                      {"max", most},
-                     {"desired", bound("default_instances", least)},
+                     {"desired", desired},
                      {"target_cpu", agreed("target_cpu", Value::integer(kUsualCpuTarget))},
                      {"step", agreed("increment", Value::integer(1))},
                      {"cooldown", agreed("cooldown", Value::integer(kUsualCooldownSeconds))}});

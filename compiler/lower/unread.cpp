@@ -31,6 +31,8 @@ constexpr Error<Text, Symbol, Symbol> kUnmappedOperation{
     "unmapped-operation", "target '{}' has nowhere to run operation '{}' of '{}'"};
 constexpr Warning<Text, Symbol, Symbol> kIdleOperation{
     "unused-operation", "target '{}' never runs operation '{}' of '{}'"};
+constexpr Warning<Text, Symbol, Symbol> kUnplacedArtifact{
+    "unused-artifact", "target '{}' has nowhere to put artifact '{}' of '{}'"};
 constexpr Error<Text, Symbol, Symbol> kUnmappedPolicy{
     "unmapped-policy", "target '{}' cannot carry policy '{}' of type {}"};
 constexpr Warning<Text, Symbol, Symbol> kForeignPolicy{
@@ -74,6 +76,7 @@ class Audit {
       return;
     }
     parts(node, !is_software);
+    if (server == nullptr && is_cloud_) artifacts(node);
   }
 
   void edge(const Edge& edge) {
@@ -119,6 +122,15 @@ class Audit {
   }
 
  private:
+  /// Only a boot script puts a file in place.
+  void artifacts(const Node& node) {
+    for (const Artifact& artifact : node.artifacts) {
+      if (!artifact.deploy_path.is_present() && !node.operations.empty()) continue;
+      report(kUnplacedArtifact, node, artifact.span, target_, artifact.name, node.name)
+          .help("move it to a node that is hosted on a server");
+    }
+  }
+
   bool stays_on_one_server(const Edge& edge) {
     const Node* machine = machines_.of(source_[edge.from]);
     return machine != nullptr && machine == machines_.of(source_[edge.to]);
@@ -217,6 +229,8 @@ class Audit {
   const Lowering& lowering_;
   const Topology& source_;
   Text target_;
+  // The other targets are their own providers, and tell of the artifacts that they leave out.
+  bool is_cloud_ = lowering_.target.provider != target_;
   Machines machines_{source_};
   std::unordered_set<const Node*> lost_;
 };

@@ -17,6 +17,8 @@ topology_template:
       binding: [server, binding]
     requirements:
       local_storage: [server, local_storage]
+    interfaces:
+      Standard: [server, Standard]
 
   node_templates:
     server:
