@@ -18,6 +18,7 @@
 #include "compiler/resolve/resolve.h"
 #include "compiler/support/parallel.h"
 #include "compiler/support/text.h"
+#include "compiler/weave/missing.h"
 
 namespace mantus {
 namespace {
@@ -58,7 +59,12 @@ class TargetPasses {
     const bool changed =
         fuse_abstract_nodes(result_.topology, 0, *compilation_.substitutions, result_.target,
                             has_target(), keeps ? &replaced_ : nullptr, diags_);
-    if (changed && !diags_.has_errors()) validate_topology(result_.topology, diags_);
+    if (!changed || diags_.has_errors()) return;
+    Diagnostics faults;
+    validate_topology(result_.topology, faults);
+    const Diagnostics::Context context(
+        diags_, [&](Diagnostic& each) { explain_missing_node(each, result_.topology, {}); });
+    diags_.merge(std::move(faults));
   }
 
   void make_stack() {

@@ -15,6 +15,9 @@
 namespace mantus::tosca {
 namespace {
 
+constexpr Warning<Symbol> kIdleInputs{
+    "ineffective-property",
+    "these inputs have no effect, since '{}' has no script of its own for them"};
 constexpr Warning<Symbol> kIgnoredNotification{
     "ignored-notification", "no target runs the implementation of notification '{}'"};
 
@@ -97,6 +100,7 @@ class InterfaceReader {
     }
     if (entity_.operations.size() != earlier) return;
     for (const Entry& input : shared_) check_idle(input.value);
+    report_if_substituted(body["inputs"]);
   }
 
  private:
@@ -191,7 +195,16 @@ class InterfaceReader {
       entity_.operations.push_back(std::move(operation));
     } else {
       check_idle(operation.inputs);
+      report_if_substituted(body["inputs"]);
     }
+  }
+
+  // One might expect them to reach the scripts of the template that stands in for the node.
+  void report_if_substituted(const Value& inputs) const {
+    const Node* node = entity_.as_node();
+    if (node == nullptr || !node->substitute || inputs.entries().empty()) return;
+    editing_.diags.report(kIdleInputs, inputs.span(), node->name)
+        .help("pass them as properties that the substitution maps");
   }
 
   void check_idle(const Value& value) const {

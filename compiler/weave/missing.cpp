@@ -29,11 +29,20 @@ void explain_missing_node(Diagnostic& diagnostic, const Topology& graph,
       step = step->previous;
     if (step != nullptr && step->kind == Step::Kind::kSubstitution) inside.push_back(node->name);
   }
-  if (inside.empty()) return;
-  std::ranges::sort(inside);
-  diagnostic.help(
-      fmt::format("it is abstract: name one of the nodes that took its place, which are {}",
-                  quoted_list(inside)));
+  if (!inside.empty()) {
+    std::ranges::sort(inside);
+    diagnostic.help(
+        fmt::format("it is abstract: name one of the nodes that took its place, which are {}",
+                    quoted_list(inside)));
+    return;
+  }
+  for (std::uint32_t index = 0; index < graph.node_slots(); ++index) {
+    const Node& node = graph[NodeId{index}];
+    if (!node.removed || !is_missed(node.name)) continue;
+    diagnostic.help("a count of 0 leaves it out: raise that, or take this value out as well");
+    note_steps(diagnostic.note(node.origin.span, "it is defined here"), node.origin.via);
+    return;
+  }
 }
 
 }  // namespace mantus
