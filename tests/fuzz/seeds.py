@@ -5,9 +5,11 @@ import hashlib
 import io
 import pathlib
 import re
+import shutil
 import subprocess
 import sys
 import tarfile
+import tempfile
 import zipfile
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
@@ -35,6 +37,15 @@ def archives():
     return [zipped.getvalue(), tarred.getvalue()]
 
 
+def inventory(mantus):
+    with tempfile.TemporaryDirectory() as folder:
+        shop = shutil.copytree(ROOT / "examples/shop", pathlib.Path(folder, "shop"))
+        (shop / "mantus_built").mkdir()
+        subprocess.run([pathlib.Path(mantus).resolve(), "build", "-t", "cloudformation"], cwd=shop, check=True,
+                       capture_output=True)
+        return (shop / "mantus_built/cloudformation").read_bytes()
+
+
 def seeds(mantus):
     for name, text in named_texts():
         if name.endswith(".tml"):
@@ -48,6 +59,7 @@ def seeds(mantus):
         elif "tosca_definitions_version" in text:
             yield from (("tosca", text.encode()), ("build", text.encode()))
     yield from (("csar", archive) for archive in archives())
+    yield "inventory", inventory(mantus)
     for aspect in ("floating-ip", "examples/site/expose.tml"):
         yield "journal", subprocess.check_output([mantus, "weave", SITE, "-a", aspect], cwd=ROOT)
 
