@@ -131,7 +131,7 @@ def floor_of_output(case: Case) -> Case:
 
 
 def fusion(largest: int) -> Iterator[Case]:
-    for count in up_to(largest, [1, 100, 1_000], OVERCLOUD_NODES):
+    for count in up_to(largest, [1, 100, 300, 1_000, 2_000], OVERCLOUD_NODES):
         case = Case("fusion", "fuse", count, partial(topologies.overclouds, count), TO_HOT,
                     by_pass=True)
         yield case
@@ -187,20 +187,24 @@ class Experiment:
     unit: str
     only_pass: str = ""
     """The one pass whose time is shown, in place of the whole process's. A floor has none."""
+    rounds: int = 1
+    """A machine's speed drifts, so cases that a goal holds against each other take turns."""
 
 
 EXPERIMENTS = {
-    "targets": Experiment(targets, "Each target, flat shape", "nodes"),
+    "targets": Experiment(targets, "Each target, flat shape", "nodes", rounds=5),
     "containers": Experiment(containers, "Container targets", "containers"),
     "commands": Experiment(commands, "Each command, flat shape", "nodes"),
-    "checking": Experiment(checking, "Checking a flat template, and a file of types", "count"),
+    "checking": Experiment(checking, "Checking a flat template, and a file of types", "count",
+                           rounds=5),
     "shapes": Experiment(shapes, "Each shape, to HOT", "nodes"),
     "growth": Experiment(growth, "Other targets and commands, by shape", "nodes"),
     "weaving": Experiment(weaving, "The weave pass, by what grows", "count", "weave"),
     "incremental": Experiment(incremental, "Weaving into a woven Overcloud", "earlier aspects"),
-    "fusion": Experiment(fusion, "Matching and fusing Overclouds", "Overclouds", "fuse"),
+    "fusion": Experiment(fusion, "Matching and fusing Overclouds", "Overclouds", "fuse", rounds=5),
     "overclouds": Experiment(overclouds, "Overclouds with 10 aspects, to HOT", "Overclouds"),
     "granularity": Experiment(granularity, "The weave pass on 100 Overclouds", "actions", "weave"),
-    "serverless": Experiment(serverless, "GAML components", "components"),
-    "peers": Experiment(peers, "A floating IP for each port, to CloudFormation", "nodes"),
+    "serverless": Experiment(serverless, "GAML components", "components", rounds=5),
+    "peers": Experiment(peers, "A floating IP for each port, to CloudFormation", "nodes",
+                        rounds=5),
 }

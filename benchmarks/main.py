@@ -8,9 +8,10 @@ import sys
 
 from benchmarks import peer, report
 from benchmarks.experiments import EXPERIMENTS
-from benchmarks.measure import Failed, Program, Result, measure
+from benchmarks.measure import Case, Failed, Program, Result, measure, median_of
 
 BUILD = pathlib.Path(__file__).resolve().parents[1] / "build"
+SECONDS_FOR_ROUNDS = 6  # A case whose times add up to this has had its last round.
 
 
 def read_arguments() -> argparse.Namespace:
@@ -40,6 +41,12 @@ def save(results: list[Result], folder: pathlib.Path) -> None:
     report.plot(results, folder / "results.png")
 
 
+def turns(names: list[str], cases: list[Case]) -> list[Case]:
+    """Each case as often as it has rounds, beside the others of its size."""
+    return [case for name in names for _ in range(EXPERIMENTS[name].rounds)
+            for case in sorted(cases, key=lambda each: each.size) if case.experiment == name]
+
+
 def main() -> int:
     arguments = read_arguments()
     if arguments.compare:
@@ -53,20 +60,28 @@ def main() -> int:
     if "peers" in names:
         programs["cdk"] = peer.set_up()
 
-    results, others, failures = [], [], 0
-    for number, case in enumerate(cases, 1):
-        print(f"[{number}/{len(cases)}] {case.experiment}: {case.series}, {case.size:,}: ",
+    own: dict[int, list[Result]] = {id(case): [] for case in cases}
+    against: dict[int, list[Result]] = {id(case): [] for case in cases}
+    failures = 0
+    order = turns(names, cases)
+    for number, case in enumerate(order, 1):
+        rounds = own[id(case)]
+        if sum(each.seconds for each in rounds) >= SECONDS_FOR_ROUNDS:
+            continue
+        print(f"[{number}/{len(order)}] {case.experiment}: {case.series}, {case.size:,}: ",
               end="", file=sys.stderr, flush=True)
         try:
-            results.append(measure(case, programs))
+            rounds.append(measure(case, programs))
             if arguments.against and case.program == "mantus":
                 other = Program([str(arguments.against.resolve())])
-                others.append(measure(case, {**programs, "mantus": other}))
-            print(f"{report.milliseconds(results[-1].seconds)} ms", file=sys.stderr)
+                against[id(case)].append(measure(case, {**programs, "mantus": other}))
+            print(f"{report.milliseconds(rounds[-1].seconds)} ms", file=sys.stderr)
         except Failed as failure:
             failures += 1
             print(f"FAILED\n{failure}", file=sys.stderr)
 
+    results, others = ([median_of(rounds) for rounds in taken.values() if rounds]
+                       for taken in (own, against))
     if results:
         save(results, arguments.output)
         if others:

@@ -10,7 +10,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from benchmarks.topologies import Files
 
@@ -100,3 +100,10 @@ def measure(case: Case, programs: dict[str, Program]) -> Result:
             seconds = json.loads((folder / "times.json").read_text())["results"][0]["median"]
         passes = pass_times(command, folder, min(runs, PASS_RUNS)) if case.by_pass else {}
     return Result(case.experiment, case.series, case.size, seconds, peak_kib * 1024 / 1e6, passes)
+
+
+def median_of(rounds: Sequence[Result]) -> Result:
+    return replace(rounds[0], seconds=statistics.median(each.seconds for each in rounds),
+                   peak_mb=statistics.median(each.peak_mb for each in rounds),
+                   passes={name: statistics.median(each.passes[name] for each in rounds)
+                           for name in rounds[0].passes})
