@@ -14,6 +14,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these inside its own std::string and std::optional (GCC bugs 105329 and 80635).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+else()
+  # Clang 19 raises this inside the stable sorts of GCC 12's library.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(MANTUS_WERROR)
   add_compile_options(-Werror)
