@@ -23,6 +23,17 @@ bool is_structured(const Type* type) {
           type->primitive == Primitive::kList || type->primitive == Primitive::kRange);
 }
 
+// Whether it reads an input whose default a list parameter can hold. Some targets split at commas.
+bool is_open_list(const Value& call, const Topology& topology) {
+  if (!call.is_call(calls::kGetInput) || call.arguments().size() != 1) return false;
+  const Input* input = topology.inputs.find(call.arguments().front().symbol());
+  return input != nullptr && !input->pinned &&
+         std::ranges::all_of(input->value.items(), [](const Value& item) {
+           return item.is_string() && trim(item.text()) == item.text() &&
+                  item.text().find(',') == std::string_view::npos;
+         });
+}
+
 }  // namespace
 
 bool is_address(const Value& call) {
@@ -66,12 +77,13 @@ Primitive Words::primitive_of(const Value& call) const {
 Value Words::settled(const Value& value) {
   const Schema* schema = schema_of(value);
   if (schema == nullptr || !is_structured(schema->type) || value.is_sensitive()) return value;
-  const Value decided = decide(value, topology_, diags_);
-  if (!decided.is_call()) return decided;
-  if (schema->type->primitive == Primitive::kList &&
-      (schema->entry == nullptr || !is_structured(schema->entry->type))) {
-    return Value::call(calls::kJoin, {value, Value::string("\n")});
+  const bool can_be_joined = schema->type->primitive == Primitive::kList &&
+                             (schema->entry == nullptr || !is_structured(schema->entry->type));
+  if (!can_be_joined || !is_open_list(value, topology_)) {
+    const Value decided = decide(value, topology_, diags_);
+    if (!decided.is_call()) return decided;
   }
+  if (can_be_joined) return Value::call(calls::kJoin, {value, Value::string("\n")});
   report_undecided(value, value.span(), "this input of a script, which is not text,", diags_);
   return Value::invalid();
 }
