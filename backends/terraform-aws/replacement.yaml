@@ -8,6 +8,7 @@ settings:
     provider.aws: { role: whole deployment, once_set: [region] }
     data.aws_ami: { passes_on: true }
     data.aws_ssm_parameter: { passes_on: true }
+    data.aws_subnet: { passes_on: true }
     aws_instance:
       role: server
       expected: [user_data, user_data_base64, ami, launch_template]

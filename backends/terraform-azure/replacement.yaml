@@ -4,6 +4,8 @@ targets: [terraform-azure]
 settings:
   replacement:
     local: { passes_on: true }
+    data.azurerm_public_ip: { passes_on: true }
+    data.azurerm_virtual_machine: { passes_on: true }
     azurerm_resource_group: { fields: [name, location] }
     azurerm_linux_virtual_machine:
       role: server
@@ -31,6 +33,8 @@ settings:
       only_grows: [storage.size_gb]
       fields: [name, resource_group_name, location, administrator_login, delegated_subnet_id,
                private_dns_zone_id]
+    azurerm_postgresql_flexible_server_database: { role: database, fields: [name, server_id, charset, collation] }
+    azurerm_mysql_flexible_database: { role: database, fields: [name, resource_group_name, server_name, charset, collation] }
     azurerm_storage_account:
       role: bucket
       fields: [name, resource_group_name, location, account_tier]

@@ -4,6 +4,10 @@ targets: [terraform-google]
 settings:
   replacement:
     local: { passes_on: true }
+    data.google_compute_address: { passes_on: true }
+    data.google_compute_instance: { passes_on: true }
+    data.google_compute_subnetwork: { passes_on: true }
+    data.google_sql_database_instance: { passes_on: true }
     google_compute_instance:
       role: server
       expected: [metadata_startup_script, boot_disk.initialize_params.image]

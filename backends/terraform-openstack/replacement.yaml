@@ -5,6 +5,7 @@ targets: [terraform-openstack]
 settings:
   replacement:
     local: { passes_on: true }
+    data.openstack_networking_network_v2: { passes_on: true }
     openstack_compute_instance_v2:
       role: server
       expected: [user_data, image_name, image_id]

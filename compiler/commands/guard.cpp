@@ -19,6 +19,8 @@ namespace {
 
 constexpr Failure<std::string_view> kBadInventory{
     "unreadable-inventory", "'{}' is damaged, or comes from a later version of Mantus"};
+constexpr Failure<std::string_view> kMergeConflict{"unreadable-inventory",
+                                                   "'{}' holds a merge conflict"};
 
 PrintedFiles printed(std::span<const OutputFile> files, PrintedFiles others = {}) {
   for (const OutputFile& file : files) others[file.path] = file.text;
@@ -72,7 +74,7 @@ bool ReplacementGuard::check_folder(std::size_t index, std::span<const OutputFil
       before = take_inventory(printed(earlier, printed(folders_[index].files)), settings);
     }
   });
-  return compare(index, before, folders_[index].name);
+  return compare(index, before, "");
 }
 
 const std::string& ReplacementGuard::inventory(std::size_t index) {
@@ -82,8 +84,7 @@ const std::string& ReplacementGuard::inventory(std::size_t index) {
   return inventories_[index];
 }
 
-bool ReplacementGuard::compare(std::size_t index, std::string_view earlier,
-                               std::string_view source) {
+bool ReplacementGuard::compare(std::size_t index, std::string_view earlier, std::string_view file) {
   if (earlier == inventory(index)) return true;
   const std::size_t errors_before = run_.diags.error_count();
   const Stack& stack = compilation_.results[index].stack;
@@ -91,9 +92,12 @@ bool ReplacementGuard::compare(std::size_t index, std::string_view earlier,
   const std::optional<Stack> now = read_inventory(inventory(index), stack.settings);
   if (before && now) {
     const std::string folder = join_path(compilation_.job.output, folders_[index].name);
-    report_losses(*before, *now, {folder, stack, options_.replaced}, run_.diags);
+    report_losses(*before, *now, {folder, stack, options_.replaced, !file.empty()}, run_.diags);
+  } else if (earlier.find("\n<<<<<<<") != std::string_view::npos) {
+    run_.diags.report(kMergeConflict, {}, file)
+        .help("keep the side that is deployed, as with 'git checkout --theirs', and build again");
   } else {
-    run_.diags.report(kBadInventory, {}, source)
+    run_.diags.report(kBadInventory, {}, file)
         .help(
             "restore it from version control; or delete it, and the next build is taken for the "
             "first");

@@ -36,7 +36,8 @@ class ReplacementGuard {
  private:
   bool keeps_inventories(const std::string& folder) const;
   const std::string& inventory(std::size_t index);
-  bool compare(std::size_t index, std::string_view earlier, std::string_view source);
+  /// `file` is the project's inventory, or empty for one that was taken of the output folder.
+  bool compare(std::size_t index, std::string_view earlier, std::string_view file);
 
   const Compilation& compilation_;
   std::span<const OutputFolder> folders_;

@@ -48,27 +48,34 @@ std::string letters_of(std::string_view id) {
   return letters;
 }
 
-bool is_default_network_changed(const Difference& each) {
-  return (each.kind == Kind::kAdded || each.kind == Kind::kRemoved) &&
-         letters_of(each.name.text()).find("impliednetwork") != std::string::npos;
+bool has_implied_network(const Stack& inventory) {
+  return std::ranges::any_of(inventory.graph.nodes(), [](const Node* each) {
+    return letters_of(each->name.text()).find("impliednetwork") != std::string::npos;
+  });
 }
 
 class Losses {
  public:
   Losses(const Stack& before, const Stack& now, const LossContext& context)
-      : context_(context),
+      : before_(before),
+        now_(now),
+        context_(context),
         rules_(now.settings["replacement"]),
         all_(compare_stacks(before, now, {})) {
     std::ptrdiff_t deleted = 0;
+    bool deletes_server = false;
     for (const Difference& each : all_) {
       if (each.kind == Kind::kAdded) added_types_.insert(each.type);
-      if (each.kind == Kind::kRemoved && !each.role.empty()) ++deleted;
+      if (each.kind != Kind::kRemoved || each.role.empty()) continue;
+      ++deleted;
+      deletes_server = deletes_server || each.role.starts_with("server");
     }
     const auto holds_state = [&](const Node* each) {
-      return rules_[each->type->name]["role"].is_set();
+      const Value& rule = rules_[each->type->name];
+      return rule["role"].is_set() && !rule["once_set"].is_set();
     };
-    is_edit_ =
-        deleted == 1 || 2 * deleted <= std::ranges::count_if(before.graph.nodes(), holds_state);
+    is_edit_ = context.is_same_project || !deletes_server ||
+               deleted < std::ranges::count_if(before.graph.nodes(), holds_state);
     for (const Difference& each : all_) {
       if (!each.role.empty() && (each.kind == Kind::kRemoved || each.kind == Kind::kReplaced))
         add(each);
@@ -98,6 +105,10 @@ class Losses {
     if (heir != nullptr && heir->origin.via != nullptr) {
       loss.node = heir->origin.via->subject;
       loss.span = heir->origin.span;
+      // The user's own node, and not a line of the template that was fused into it.
+      for (const Step* step = heir->origin.via; step != nullptr; step = step->previous) {
+        if (step->kind == Step::Kind::kSubstitution) loss.span = step->span;
+      }
     }
     const auto accepts = [name = std::string(loss.node.text())](const std::string& glob) {
       return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0;
@@ -123,8 +134,8 @@ class Losses {
   // Servers and volumes come and go with aspects, so they count only when the node stays with
   // another type, which on Terraform is another address, or when a volume seems to be renamed.
   bool seems_unmeant(const Difference& deleted, const Node* heir) const {
-    if (!is_edit_) return false;
     if (heir != nullptr && heir->type->name != deleted.type) return true;
+    if (!is_edit_) return false;
     return deleted.role == "volume" ? added_types_.contains(deleted.type)
                                     : deleted.role != "server";
   }
@@ -182,7 +193,7 @@ class Losses {
     if (std::ranges::count(losses, nullptr, &Loss::cause) != 0)
       diagnostic.note({},
                       "to rename a node and keep it, put its old name in the metadata 'mantus.id'");
-    if (std::ranges::any_of(all_, is_default_network_changed))
+    if (has_implied_network(before_) != has_implied_network(now_))
       diagnostic.note({},
                       "if a new network moved servers that have no port, give it the metadata "
                       "'mantus.default: false'");
@@ -201,11 +212,13 @@ class Losses {
     return shell_word(refused_.size() > kMostShown ? "*" : fmt::to_string(fmt::join(names, ",")));
   }
 
+  const Stack& before_;
+  const Stack& now_;
   const LossContext& context_;
   Value rules_;
   std::vector<Difference> all_;
   std::set<Symbol> added_types_;
-  bool is_edit_ = false;  // False when most of what was there goes, as for another template.
+  bool is_edit_ = false;  // False for another template: all that was there goes, servers too.
   std::vector<Loss> refused_;
   std::vector<Loss> told_;
   std::unordered_map<std::string, std::vector<const Node*>> by_letters_;

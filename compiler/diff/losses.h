@@ -22,6 +22,7 @@ struct LossContext {
   std::string_view folder;  ///< Where the build goes.
   const Stack& stack;       ///< What it was printed from, which knows the nodes and their places.
   std::span<const std::string> accepted;  ///< Globs over the names of nodes that may be replaced.
+  bool is_same_project = false;  ///< False when the last build may have been of another template.
 };
 
 /// `before` and `now` are what `read_inventory` gives.

@@ -47,6 +47,7 @@ std::vector<Section> sections_of(std::string_view text, bool has_heredocs) {
     const std::size_t indent = first - start;
     if (indent <= level && text[first] == '#') continue;
     const bool closes = text[first] == '}' || text[first] == ']' || text[first] == ')';
+    if (closes && indent < level) continue;  // It ends the block that holds these sections.
     if (indent <= level && !closes) {
       level = indent;
       opened = std::min(text.find(' ', first), line_end);

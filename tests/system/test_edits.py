@@ -58,6 +58,14 @@ class Warnings(EditCase):
                 inputs = {"word": {"type": "string", "default": word}}
                 self.assertEqual(self.lost(target, self.template(nodes, inputs=inputs)), cost, target)
 
+    def test_a_list_with_a_default_stays_a_parameter_unless_an_item_holds_a_comma(self):
+        nodes = {"a": SERVER, "app": scripted("a", "echo", WORDS={"get_input": "words"})}
+        for default, is_offered in ((["one", "two"], True), (["one, two"], False)):
+            inputs = {"words": {"type": "list", "entry_schema": {"type": "string"}, "default": default}}
+            self.stacks(["hot"], self.template(nodes, inputs=inputs))
+            printed = yaml.safe_load((self.folder / "out/hot/main.yaml").read_text("utf-8"))
+            self.assertEqual("words" in printed["parameters"], is_offered)
+
     def test_a_rename_deletes_unless_it_keeps_its_id(self):
         self.assertEqual(self.edit({"v": VOLUME}, {"w": VOLUME}), {"deletes volume v"})
         self.assertEqual(self.edit({"w": VOLUME}, {"x": {**VOLUME, "metadata": {"mantus.id": "w"}}}), set())
@@ -156,6 +164,32 @@ class Refusals(EditCase):
         nodes = {"a": SERVER, "files": node("tosca.nodes.Storage.ObjectStorage", name="files")}
         self.assertEqual(self.refused(nodes, {"a": SERVER}, ["hot"]), "files")
 
+    def test_a_lost_database_or_bucket_that_is_most_of_a_small_project(self):
+        def nodes(node_name, name):
+            return {"a": SERVER, node_name: node("mantus.nodes.SqlDatabase", name=name, user="shop")}
+        self.refused(nodes("db", "shop"), nodes("other", "shop"), ["hot"])
+        self.refused(nodes("db", "shop"), nodes("other", "shop"), ["terraform-google"])
+        for target in ("terraform-aws", "terraform-google", "terraform-azure"):
+            self.assertEqual(self.refused(nodes("db", "shop"), nodes("db", "shop2"), [target]), "db.service")
+        bucket = {"a": SERVER, "files": node("tosca.nodes.Storage.ObjectStorage", name="files")}
+        self.refused(bucket, {"a": SERVER}, ["terraform-azure"])
+
+    def test_another_existing_network(self):
+        def nodes(subnet):
+            return {"a": SERVER, "net": node("tosca.nodes.network.Network", network_id=subnet),
+                    "p": node("tosca.nodes.network.Port", {"binding": "a"}, {"link": "net"})}
+        self.assertEqual(self.refused(nodes("subnet-0123abcd"), nodes("subnet-4567abcd"), AWS), "a")
+
+    def test_a_field_is_not_changed_by_one_that_comes_after_it(self):
+        def tagged(each):
+            return {**each, "metadata": {"team": "web"}}
+        bucket = node("tosca.nodes.Storage.ObjectStorage", name="files")
+        large = {**SERVER, "capabilities": {"host": {"properties": {"disk_size": "50 GB"}}}}
+        for target, before, after in (("terraform-aws", {"a": SERVER, "key": KEY}, {"a": SERVER, "key": tagged(KEY)}),
+                                      ("terraform-openstack", {"files": bucket}, {"files": tagged(bucket)}),
+                                      ("terraform-azure", {"a": SERVER}, {"a": large})):
+            self.assertEqual(self.edit(before, after, [target]), set(), target)
+
     def test_another_template_is_no_rename(self):
         self.stacks(["hot"], self.template({"a": SERVER, "v": VOLUME}))
         self.assertIn("deletes volume", self.mantus("build", self.template({"w": VOLUME}), "-t", "hot").stderr)
@@ -245,6 +279,14 @@ class Inventories(EditCase):
             path = self.write("mantus_built/cloudformation", text)
             self.assertIn("[unreadable-inventory]", self.build({"a": SERVER}, status=2))
             self.assertEqual(path.read_text("utf-8"), text)
+
+    def test_a_merge_conflict_is_named(self):
+        self.write("mantus_built/cloudformation", "mantus-inventory 1\n<<<<<<< HEAD\n")
+        self.assertIn("merge conflict", self.build({"a": SERVER}, status=2))
+
+    def test_a_project_is_never_taken_for_another_template(self):
+        self.build({"a": SERVER, "files": node("tosca.nodes.Storage.ObjectStorage", name="files")})
+        self.assertIn("deletes bucket", self.build({"b": SERVER}, status=1))
 
     def test_a_link_out_of_the_project_is_not_followed(self):
         self.write("project/mantus.yaml", "template: t.yaml\ntargets: [hot]\n")
