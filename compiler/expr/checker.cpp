@@ -79,6 +79,18 @@ Term Checker::literal(const Value& value, std::string_view text) const {
   return term;
 }
 
+Term Checker::variable(Slot slot, std::string_view text) const {
+  const Declarations::Variable& declared = names_.variables[slot.index];
+  Term term = start(Op::kVariable, text);
+  term.index = slot.index;
+  term.shape = declared.shape;
+  if (term.shape.kind == Kind::kInteger) term.shape.kind = Kind::kFloat;
+  term.likely = declared.shape.type;
+  term.plural = declared.constant && declared.shape.kind == Kind::kEntities;
+  if (!declared.constant) term.reach = 0;
+  return term;
+}
+
 Term Checker::finish(const Term& term) const {
   const bool failed = std::ranges::any_of(term.operands, &Term::is_invalid);
   return failed ? invalid() : term;
@@ -149,20 +161,14 @@ Term Checker::name(const Syntax& syntax) {
     return term;
   }
   for (auto slot = static_cast<std::uint32_t>(names_.variables.size()); slot-- > 0;) {
-    const Declarations::Variable& variable = names_.variables[slot];
-    if (variable.name != name) continue;
-    Term term = *variable_expression({slot}, names_, {}).root();
-    term.source = source_;
-    term.text = syntax.text;
-    term.sources = names_.sources;
-    return term;
+    if (names_.variables[slot].name == name) return variable({slot}, syntax.text);
   }
   diags_.report(kUnknownName, span_of(syntax.token), name)
       .help("put text in quotes")
       .suggest(name.text(), [&] {
         std::vector<Symbol> known;
         for (const Local& local : locals_) known.push_back(local.name);
-        for (const auto& variable : names_.variables) known.push_back(variable.name);
+        for (const auto& each : names_.variables) known.push_back(each.name);
         return known;
       });
   return invalid();

@@ -22,6 +22,7 @@ class Checker {
 
   Term start(Op op, std::string_view text, Value::Kind kind = Value::Kind::kUnset) const;
   Term literal(const Value& value, std::string_view text) const;
+  Term variable(Slot slot, std::string_view text) const;
   Term all_of_type(const Type& type, std::string_view text) const;
   /// Ends the innermost loop.
   Term loop(Op op, std::string_view text, const Term& collection, const Term& body);

@@ -128,17 +128,10 @@ Expression compile_selection(const Value& root, const Value& rule, const Declara
 }
 
 Expression variable_expression(Slot slot, const Declarations& names, Span span) {
-  const Declarations::Variable& variable = names.variables[slot.index];
-  Term term;
-  term.op = Op::kVariable;
-  term.index = slot.index;
-  term.shape = variable.shape;
-  if (term.shape.kind == Kind::kInteger) term.shape.kind = Kind::kFloat;
-  term.likely = variable.shape.type;
-  term.plural = variable.constant && variable.shape.kind == Kind::kEntities;
-  if (!variable.constant) term.reach = 0;
-  term.source = Value().at(span);
-  term.text = variable.name.text();
+  Diagnostics none;
+  Term term = Checker(Value().at(span), names, none)
+                  .variable(slot, names.variables[slot.index].name.text());
+  term.sources = nullptr;  // Its text is not a part of any scalar.
   return expression_of(term);
 }
 
