@@ -115,20 +115,23 @@ void Scaler::scale(Workload& workload, std::span<const Collective* const> polici
   Scaling scaling;
   read_count(workload, scaling);
   if (policies.empty()) return;
-  const auto agreed = [&](Symbol name, const Value& fallback = {}) {
+  const auto offered = [&](Symbol name, const Value& fallback) {
     Agreed value{name, fallback};
     for (const Collective* policy : policies) value.take(setting(*policy, name), *policy, lowering);
-    return value.value;
+    return value;
   };
+  const auto agreed = [&](Symbol name) { return offered(name, {}).value; };
   scaling.policy = policies.front();
-  // No autoscaler wakes a workload that has no instance to measure.
-  scaling.least =
-      std::max<std::int64_t>(agreed(kLeast, Value::integer(scaling.least)).as_integer(), 1);
-  const Value most = agreed(kMost, when(scaling.most > 0, Value::integer(scaling.most)));
+  Agreed least = offered(kLeast, Value::integer(scaling.least));
+  Agreed most = offered(kMost, when(scaling.most > 0, Value::integer(scaling.most)));
   Agreed budget{Symbol("budget"), {}};
   for (const Collective* policy : policies)
     budget.take(affordable_count(*policy, lowering), *policy, lowering);
-  scaling.most = first_present({most, budget.value, Value::integer(scaling.least)}).as_integer();
+  reconcile_bounds(least, most, budget, lowering);
+  // No autoscaler wakes a workload that has no instance to measure.
+  scaling.least = std::max<std::int64_t>(least.value.as_integer(), 1);
+  scaling.most =
+      first_present({most.value, budget.value, Value::integer(scaling.least)}).as_integer();
   if (budget.value.is_set()) scaling.most = std::min(scaling.most, budget.value.as_integer());
   scaling.cpu_percent = agreed(kCpuPercent);
   scaling.cpu_cores = agreed(kCpuCores);

@@ -180,24 +180,35 @@ Value Policies::region() const {
 Value Policies::scaling(const Node& server) const {
   const std::vector<const Collective*> policies = of(server, types::kScaling);
   if (policies.empty()) return {};
-  const auto agreed = [&](std::string_view name, const Value& fallback) {
+  const auto offered = [&](std::string_view name, const Value& fallback) {
     Agreed value{Symbol(name), fallback};
     for (const Collective* policy : policies) {
       policy->used = true;
       value.take(lowering_.decided(*policy, {}, value.name), *policy, lowering_);
     }
-    return value.value;
+    return value;
+  };
+  const auto agreed = [&](std::string_view name, const Value& fallback) {
+    return offered(name, fallback).value;
   };
   const auto bound = [&](std::string_view name, const Value& fallback) {
     const Value own = lowering_.decided(server, kScalable, Symbol(name));
-    return agreed(name, own.is_present() ? own : fallback);
+    return offered(name, own.is_present() ? own : fallback);
   };
-  const Value least = bound("min_instances", Value::integer(1));
+  Agreed lower = bound("min_instances", Value::integer(1));
+  Agreed upper = bound("max_instances", {});
   Agreed budget{Symbol("budget"), {}};
   for (const Collective* policy : policies)
     budget.take(affordable_count(*policy, lowering_), *policy, lowering_);
-  Value desired = bound("default_instances", least);
-  Value most = bound("max_instances", desired.as_integer() > least.as_integer() ? desired : least);
+  reconcile_bounds(lower, upper, budget, lowering_);
+  const Value least = lower.value;
+  Value desired = bound("default_instances", least).value;
+  Value most = upper.value;
+  const bool is_bounded =
+      upper.source != nullptr || server.assignment(kScalable, upper.name) != nullptr;
+  if (!most.is_set() || (!is_bounded && budget.source != nullptr))
+    most = std::max({least, desired, budget.value},
+                    [](const Value& a, const Value& b) { return a.as_integer() < b.as_integer(); });
   if (!least.is_invalid() && !most.is_invalid() && !desired.is_invalid() &&
       (desired.as_integer() < least.as_integer() || desired.as_integer() > most.as_integer())) {
     note_steps(

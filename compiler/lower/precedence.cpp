@@ -65,4 +65,26 @@ void Agreed::take(const Value& offered, const Collective& policy, const Lowering
   }
 }
 
+void reconcile_bounds(Agreed& least, Agreed& most, Agreed& budget, const Lowering& lowering) {
+  const auto crosses = [](const Agreed& low, const Agreed& high) {
+    return low.source != nullptr && high.source != nullptr &&
+           low.value.as_integer() > high.value.as_integer();
+  };
+  const auto loses = [&](const Agreed& loser, const Agreed& winner) {
+    if (priority_of(*loser.source, lowering) >= priority_of(*winner.source, lowering)) return false;
+    lowering.diags.report(kOverridden, loser.source->origin.span, loser.name, loser.source->name,
+                          winner.source->name);
+    return true;
+  };
+  // A budget that has lost to `most` must not lower `least`.
+  if (crosses(most, budget) && loses(budget, most)) budget.value = most.value;
+  for (Agreed* high : {&most, &budget}) {
+    if (crosses(least, *high) && loses(least, *high)) least.value = high->value;
+  }
+  for (Agreed* high : {&most, &budget}) {
+    if (crosses(least, *high) && loses(*high, least)) high->value = least.value;
+  }
+  if (crosses(most, budget)) loses(most, budget);
+}
+
 }  // namespace mantus

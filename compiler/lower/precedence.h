@@ -28,4 +28,8 @@ struct Agreed {
   void take(const Value& offered, const Collective& policy, const Lowering& lowering);
 };
 
+/// Where the bounds of a count cross, that of the lower priority gives way. The caller takes the
+/// lower of `most` and `budget`, and refuses a `least` above that, which equal priorities leave.
+void reconcile_bounds(Agreed& least, Agreed& most, Agreed& budget, const Lowering& lowering);
+
 }  // namespace mantus
