@@ -57,9 +57,10 @@ rules:
       main:
         type: google_storage_bucket
         properties:
-          # It has to be unique in the world, and a project's id is.
+          # It has to be unique in the world, and a project's id is. Google refuses its own name in it,
+          # and close misspellings.
           name: >-
-            ${parameter('name_prefix')}-${slug(coalesce(R.name, id(R)), 37)}-${short_hash(attr(api('storage'), 'project') + '/' + id(R), 12)}
+            ${parameter('name_prefix')}-${replace_pattern(slug(coalesce(R.name, id(R)), 37), 'g[o0]{2,}g[l1i][e3]?', 'gcp')}-${short_hash(attr(api('storage'), 'project') + '/' + id(R), 12)}
           location: ${bucket_location()}
           uniform_bucket_level_access: true
           public_access_prevention: enforced

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import zipfile
 
@@ -149,6 +150,20 @@ class Edges(Case):
             (key,) = stack.of("aws_kms_key", "AWS::KMS::Key")
             locked = stack.naming(key, "aws_lambda_function", "AWS::Lambda::Function")
             self.assertEqual([each.name.lower() for each in locked], ["work"])
+
+    def test_on_google_a_buckets_name_is_without_that_of_google(self):
+        stack = self.build("terraform-google", "{ name: google-data, type: object-storage }",
+                           "{ name: logs, type: object-storage, properties: { uniqueName: My_G00gle } }")
+        text = (self.folder / "out/terraform-google/main.tf").read_text()
+        self.assertEqual(len(stack.of("google_storage_bucket")), 2)
+        self.assertEqual(re.findall(r"name_prefix}-([\w-]+)-\$", text), ["gcp-data", "my-gcp"])
+
+    def test_only_lambda_refuses_a_variable_of_one_letter(self):
+        function = self.function("environment: { X: fast }")
+        work = self.build("terraform-google", function).resources["google_cloudfunctions2_function.work"]
+        self.assertEqual(leaves(work.properties, "X"), ["fast"])
+        for target in AWS:
+            self.assertIn("two characters or more", self.build(target, function, status=1))
 
     def test_on_google_python_runs_the_handlers_own_file(self):
         (work,) = self.build("terraform-google", self.function("handler: app.run", "python")).of(

@@ -87,6 +87,11 @@ rules:
         at: R.handler
         error: on AWS, a handler names a file and a function in it
         help: write it as 'app.handle'
+      - for_each: [variable, R.environment]
+        when: variable.key =~ '^[A-Za-z]$'
+        at: variable.value
+        error: a function on '${target.name}' cannot set the variable '${variable.key}'
+        help: Lambda takes names of two characters or more
       - when: bytes > 4096
         error: the variables of '${R}' take about ${bytes} bytes, and Lambda has room for 4096
         help: move long values into the code or a bucket

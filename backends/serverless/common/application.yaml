@@ -115,12 +115,15 @@ rules:
         error: two of the nodes that '${R}' uses would have one environment variable
         help: rename one; the variables are ${join(variables, ', ')}
       - for_each: [variable, R.environment]
-        when: >-
-          !(variable.key =~ '^[A-Za-z][A-Za-z0-9_]+$') || variable.key =~ reserved_variables()
-          || variable.key in variables
+        when: "!(variable.key =~ '^[A-Za-z][A-Za-z0-9_]*$')"
         at: variable.value
         error: a function on '${target.name}' cannot set the variable '${variable.key}'
-        help: the name is taken, or is not a letter and then letters, digits and '_'
+        help: a name is a letter and then letters, digits and '_'
+      - for_each: [variable, R.environment]
+        when: variable.key =~ reserved_variables() || variable.key in variables
+        at: variable.value
+        error: a function on '${target.name}' cannot set the variable '${variable.key}'
+        help: "the name is taken by ${variable.key in variables ? 'a node that it uses' : 'the platform'}"
       - when: seconds_of(R) > longest_run(R)
         at: R.timeout
         error: on '${target.name}', '${R}' can run for ${longest_run(R)} s at most
