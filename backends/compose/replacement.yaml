@@ -1,6 +1,6 @@
-# What holds data, for `mantus diff`.
+# What holds data.
 mantus_mappings: 1
 targets: [compose]
 settings:
   replacement:
-    volume: { role: volume, fields: [driver, driver_opts] }
+    volume: { role: volume, fields: [name, driver, driver_opts] }

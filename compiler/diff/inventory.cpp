@@ -6,6 +6,7 @@
 #include "compiler/support/sha256.h"
 #include "compiler/support/text.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/units.h"
 
 namespace mantus {
 namespace {
@@ -70,11 +71,19 @@ class Reader {
 
 }  // namespace
 
+std::optional<double> bytes_in(std::string_view size) {
+  if (size.empty() || !is_digit(size.front()) ||
+      size.find_first_not_of("0123456789.kKMGTi") != size.npos)
+    return std::nullopt;
+  const std::string written = std::string(size) + "B";
+  const std::optional<Quantity> quantity = parse_quantity(written, Symbol("scalar-unit.size"));
+  return quantity ? std::optional(quantity->amount) : std::nullopt;
+}
+
 std::string inventory_word(std::string_view text) {
   constexpr std::size_t kDigestLength = 12;
   // A size has to stay a number, so that it can be seen to shrink.
-  if (!text.empty() && text.size() <= kDigestLength && std::ranges::all_of(text, is_digit))
-    return std::string(text);
+  if (text.size() <= kDigestLength && bytes_in(text)) return std::string(text);
   return "#" + sha256(text).substr(0, kDigestLength);
 }
 

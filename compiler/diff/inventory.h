@@ -20,6 +20,9 @@ namespace mantus {
 
 inline constexpr std::string_view kInventoryHeader = "mantus-inventory 1\n";
 
+/// The bytes of a size as Kubernetes writes it, such as `5Gi`.
+std::optional<double> bytes_in(std::string_view size);
+
 /// `text` as one word of an inventory.
 std::string inventory_word(std::string_view text);
 

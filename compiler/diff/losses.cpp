@@ -48,6 +48,12 @@ std::string letters_of(std::string_view id) {
   return letters;
 }
 
+// A claim on Kubernetes comes after its namespace and its StatefulSet.
+Symbol own_name(const Difference& each) {
+  const std::string_view name = each.name.text();
+  return name.find(':') != name.npos ? each.name : Symbol(name.substr(name.rfind('/') + 1));
+}
+
 bool has_implied_network(const Stack& inventory) {
   return std::ranges::any_of(inventory.graph.nodes(), [](const Node* each) {
     return letters_of(each->name.text()).find("impliednetwork") != std::string::npos;
@@ -96,7 +102,7 @@ class Losses {
 
  private:
   void add(const Difference& lost) {
-    Loss loss{&lost, first_unexpected(lost), lost.name, context_.stack.graph.span};
+    Loss loss{&lost, first_unexpected(lost), own_name(lost), context_.stack.graph.span};
     const Node* heir = heir_of(lost);
     const bool is_surprise =
         lost.kind == Kind::kRemoved ? seems_unmeant(lost, heir) : loss.cause != nullptr;
@@ -131,9 +137,10 @@ class Losses {
            std::ranges::count(lost.fields, "type", &FieldChange::field) == 0;
   }
 
-  // Servers and volumes come and go with aspects, so they count only when the node stays with
-  // another type, which on Terraform is another address, or when a volume seems to be renamed.
+  // Servers and volumes come and go with aspects, so they count only when the node stays at
+  // another address, as with another type on Terraform, or when a volume seems to be renamed.
   bool seems_unmeant(const Difference& deleted, const Node* heir) const {
+    if (deleted.role == "volume" && heir != nullptr) return true;
     if (heir != nullptr && heir->type->name != deleted.type) return true;
     if (!is_edit_) return false;
     return deleted.role == "volume" ? added_types_.contains(deleted.type)
@@ -173,7 +180,7 @@ class Losses {
       for (const Node* each : graph.nodes())
         by_letters_[letters_of(each->name.text())].push_back(each);
     }
-    std::string_view id = lost.name.text();
+    std::string_view id = own_name(lost).text();
     if (id.starts_with(lost.type.text())) id.remove_prefix(lost.type.text().size());
     const std::vector<const Node*>& named = by_letters_[letters_of(id)];
     const auto alike = std::ranges::find(named, native::type(lost.type), &Node::type);

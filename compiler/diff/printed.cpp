@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <set>
 #include <unordered_set>
 #include <utility>
@@ -17,6 +18,8 @@ namespace mantus {
 namespace {
 
 constexpr std::string_view kMainTemplate = "main.yaml";
+constexpr std::string_view kComposeFile = "compose.yaml";
+constexpr std::string_view kClaim = "PersistentVolumeClaim";
 constexpr std::string_view kNestedStacks = "stacks/";
 constexpr std::string_view kOutputs = ".Outputs.";
 constexpr std::array<std::string_view, 5> kNamingWords{"get_resource", "get_attr", "get_param",
@@ -56,8 +59,15 @@ class Reader {
 
   std::string read(const PrintedFiles& files) {
     for (const auto& [path, text] : files) {
-      if (path.ends_with(".tf")) read_hcl(text);
-      if (path.ends_with(".yaml")) read_yaml(path, text);
+      if (path.ends_with(".tf")) {
+        read_hcl(text);
+      } else if (path == kComposeFile) {
+        read_compose(text);
+      } else if (path == kMainTemplate && rules_[kClaim].is_set()) {
+        for (const std::string_view object : split(text, "\n---")) read_object(object);
+      } else if (path.ends_with(".yaml")) {
+        read_yaml(path, text);
+      }
     }
     for (const Printed& each : resources_) write_resource(each);
     return std::move(out_);
@@ -106,6 +116,40 @@ class Reader {
       add_resource({name_in(path, each.key),
                     std::string(Section{{}, text_at(parts, "type")}.value()),
                     text_at(parts, "properties"), path});
+    }
+  }
+
+  void read_compose(std::string_view text) {
+    const std::size_t start = text.find("\nvolumes:\n");
+    if (start == text.npos) return;
+    for (const Section& each : sections_of(sections_of(text.substr(start), false)[0].text, false))
+      add_resource({std::string(each.key), "volume", each.text, kComposeFile});
+  }
+
+  static std::string_view value_at(std::span<const Section> fields, std::string_view path) {
+    const std::vector<Section> found = follow(fields, path, false);
+    return found.empty() ? "" : found[0].value();
+  }
+
+  // A StatefulSet's templates count as claims, so that a move from one form to the other shows.
+  void read_object(std::string_view text) {
+    const std::size_t kind_at = text.find("\nkind: ");
+    if (kind_at == text.npos) return;
+    const std::string_view kind = Section{{}, text.substr(text.find(' ', kind_at))}.value();
+    if (kind != kClaim && kind != "StatefulSet") return;
+    const std::vector<Section> fields = sections_of(text, false);
+    const std::string_view space = value_at(fields, "metadata.namespace");
+    const std::string name =
+        fmt::format("{}{}{}", space, space.empty() ? "" : "/", value_at(fields, "metadata.name"));
+    if (kind == kClaim) return add_resource({name, std::string(kClaim), text, kMainTemplate});
+    for (const Section& list : follow(fields, "spec.volumeClaimTemplates", false)) {
+      for (const Section& item : sections_of(list.text, false)) {
+        // Its first key stands on the line of the dash.
+        const std::string& claim = items_.emplace_back(fmt::format("\n     {}", item.text));
+        add_resource(
+            {fmt::format("{}/{}", name, value_at(sections_of(claim, false), "metadata.name")),
+             std::string(kClaim), claim, kMainTemplate});
+      }
     }
   }
 
@@ -229,6 +273,7 @@ class Reader {
   std::string announcement_ = fmt::format("announce {}", kReadyPort);
   std::string out_{kInventoryHeader};
   std::vector<Printed> resources_;
+  std::deque<std::string> items_;          // The bodies of those that are items of a list.
   std::unordered_set<std::string> known_;  // Resources and parameters.
 };
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 
+#include "compiler/diff/inventory.h"
 #include "compiler/lower/stack.h"
 #include "compiler/model/calls.h"
 #include "compiler/support/text.h"
@@ -46,7 +47,7 @@ bool shrinks(const FieldChange& change) {
     double read = std::numeric_limits<double>::quiet_NaN();
     const std::string_view text = value.is_scalar() ? value.text() : "";
     std::from_chars(text.data(), text.data() + text.size(), read);
-    return read;
+    return bytes_in(text).value_or(read);
   };
   return number(change.after) < number(change.before);
 }
