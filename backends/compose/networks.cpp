@@ -28,6 +28,32 @@ bool is_shut_in(const Workload& workload) {
 
 bool is_published(const Port& port) { return port.is_public() || port.outside != 0; }
 
+// That of the first copy. 0 when any will do.
+std::int64_t first_outside(const Port& port) {
+  return port.reach == Reach::kWorld ? port.service : port.outside;
+}
+
+std::int64_t copies_of(const Workload& workload) {
+  return workload.kind == Workload::Kind::kDaemon ? 1 : workload.count;
+}
+
+// What its constraints hold it to in a swarm.
+std::string place_of(const Workload& workload) {
+  if (workload.hosts.size() == 1) return fmt::format("on '{}'", workload.hosts[0]->name);
+  if (!workload.hosts.empty()) return fmt::format("beside '{}'", workload.node->name);
+  const Value& zone = workload.placement["zone"];
+  return zone.is_set() ? fmt::format("in zone {}", zone) : std::string(PortClaims::kEverywhere);
+}
+
+// A swarm opens a port on all its machines, unless it is told otherwise.
+Value on_own_host(const Port& port, const std::string& outside) {
+  return map_of_set({{"target", Value::integer(port.inside)},
+                     {"published", word(outside)},
+                     {"host_ip", port.written["hostIP"]},
+                     {"protocol", Value::string(port.protocol)},
+                     {"mode", word("host")}});
+}
+
 }  // namespace
 
 Value ComposeProject::networks(const Workload& workload) {
@@ -59,6 +85,19 @@ Value ComposeProject::networks(const Workload& workload) {
   return Value::list(all);
 }
 
+void ComposeProject::claim_ports(const Workload& workload) {
+  for (const Container& container : workload.containers) {
+    for (const Port& port : container.ports) {
+      const std::int64_t first = first_outside(port);
+      if (first == 0) continue;
+      const std::string place = place_of(workload);
+      for (std::int64_t copy = 0; copy < copies_of(workload); ++copy) {
+        if (!ports_.claim(*container.node, port, first + copy, place)) break;
+      }
+    }
+  }
+}
+
 Value ComposeProject::published_ports(const Workload& workload) const {
   const std::vector<Port> ports = workload.ports();
   if (workload.firewall && std::ranges::any_of(ports, is_published)) {
@@ -68,7 +107,7 @@ Value ComposeProject::published_ports(const Workload& workload) const {
     if (!firewall.allows_egress)
       application_.refuse(*firewall.policy, "a container with a published port has a way out");
   }
-  std::set<std::string> published;
+  std::map<std::string, Value> published;
   for (const Port& port : ports) {
     if (!is_published(port)) {
       if (port.service == port.inside) continue;
@@ -77,25 +116,32 @@ Value ComposeProject::published_ports(const Workload& workload) const {
           fmt::format("other containers have to dial {}, where it listens", port.inside));
       continue;
     }
-    const std::int64_t first = port.reach == Reach::kWorld ? port.service : port.outside;
+    const std::int64_t first = first_outside(port);
+    const std::int64_t last = first + copies_of(workload) - 1;
     std::string outside = first != 0 ? std::to_string(first) : "";
-    if (first != 0 && workload.count > 1) {
-      outside += fmt::format("-{}", first + workload.count - 1);
+    if (first != 0 && last > first) {
+      outside += fmt::format("-{}", last);
       application_.leave_out(workload.node->origin.span,
                              fmt::format("a balancer for '{}', whose copies take the ports {}",
                                          workload.node->name, outside),
                              "put a proxy in front of them");
     }
-    const std::string_view address = port.written["hostIP"].text();
-    if (!address.empty()) {
-      outside = address.find(':') != std::string_view::npos && !address.starts_with('[')
-                    ? fmt::format("[{}]:{}", address, outside)
-                    : fmt::format("{}:{}", address, outside);
+    const std::string text = with_protocol(publication(port, outside), port);
+    if (first == 0 || !ports_.is_held_elsewhere(port, first, last)) {
+      published.emplace(text, word(text));
+      continue;
     }
-    published.insert(with_protocol(
-        fmt::format("{}{}{}", outside, outside.empty() ? "" : ":", port.inside), port));
+    published.emplace(text, on_own_host(port, outside));
+    application_.leave_out(workload.node->origin.span,
+                           fmt::format("a way to run '{}' on one machine with the others that "
+                                       "publish port {}",
+                                       workload.node->name, outside),
+                           "deploy to a swarm, where each has its own host");
   }
-  return distinct(published);
+  std::vector<Value> all;
+  all.reserve(published.size());
+  for (const auto& [text, entry] : published) all.push_back(entry);
+  return list_of(all);
 }
 
 Value ComposeProject::exposed_ports(const Workload& workload) {

@@ -6,12 +6,17 @@
 
 #include "backends/containers/application.h"
 #include "backends/printing.h"
+#include "compiler/container/port_claims.h"
 
 namespace mantus::containers {
 
 class ComposeProject {
  public:
-  explicit ComposeProject(Lowering& lowering) : application_(lowering), names_(lowering.diags) {}
+  explicit ComposeProject(Lowering& lowering)
+      : application_(lowering),
+        names_(lowering.diags),
+        ports_(lowering.diags,
+               "publish another port, or put a proxy in front; each copy takes the next port") {}
 
   void lower();
 
@@ -27,13 +32,14 @@ class ComposeProject {
 
   // `networks.cpp`
   Value networks(const Workload& workload);
+  void claim_ports(const Workload& workload);
   Value published_ports(const Workload& workload) const;
   static Value exposed_ports(const Workload& workload);
   void order_by_connections() const;
 
   // `storage.cpp`
   void add_volume(const Node& volume);
-  Value mounts(const Container& container);
+  Value mounts(const Container& container, const Workload& workload);
 
   // `options.cpp`
   Value micado_options(const Node& node) const;
@@ -45,6 +51,7 @@ class ComposeProject {
 
   Application application_;
   IdSpace names_;
+  PortClaims ports_;
   std::map<std::string, std::string> variables_;  // The inputs that they stand for.
   std::set<std::string> host_labels_;
 };

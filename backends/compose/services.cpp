@@ -160,7 +160,7 @@ Value ComposeProject::service(const Container& container, const Workload& worklo
                                                       : tags_of(node))},
                   {"restart", word(workload.kind == Kind::kJob ? "on-failure" : "unless-stopped")},
                   {kDeploy, deploy(container, workload)}});
-  for (const Value& more : {mounts(container), micado_options(node)}) {
+  for (const Value& more : {mounts(container, workload), micado_options(node)}) {
     if (more.is_set()) fields = merge_maps(fields, more);
   }
   const Value granted = secrets(fields, workload);
@@ -259,6 +259,7 @@ void ComposeProject::add_scaling_alerts(const Workload& workload) const {
 
 void ComposeProject::lower() {
   for (const Node* volume : application_.volumes) add_volume(*volume);
+  for (const Workload& workload : application_.workloads) claim_ports(workload);
   for (const Workload& workload : application_.workloads) add_workload(workload);
   order_by_connections();
   for (const Node* node : application_.manifests) {

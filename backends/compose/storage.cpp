@@ -60,7 +60,7 @@ void ComposeProject::add_volume(const Node& volume) {
 }
 
 // The service's `volumes` and `configs`.
-Value ComposeProject::mounts(const Container& container) {
+Value ComposeProject::mounts(const Container& container, const Workload& workload) {
   const Lowering& lowering = application_.lowering;
   const Value spelt_out = application_.reader.known(*container.node, Symbol("volumeMounts"));
   std::vector<Value> volumes;
@@ -86,6 +86,11 @@ Value ComposeProject::mounts(const Container& container) {
              {kTarget, mount.sub_path.is_set() ? mount.path : path}}));
       }
       continue;
+    }
+    if (volume != nullptr) {
+      application_.refuse_shared_writes(workload, mount,
+                                        "Compose gives all copies the same volumes: make a node of "
+                                        "each, or build for kubernetes");
     }
     Value source = mount.source;
     if (volume == nullptr) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "backends/containers/schedule.h"
 #include "compiler/imply/imply.h"
 #include "compiler/imply/infrastructure.h"
 #include "compiler/model/calls.h"
@@ -108,6 +109,22 @@ void report_unreachable(const Workload& workload, const Application& application
   }
 }
 
+void check_schedule(const Workload& workload, const Reader& reader) {
+  const Node& node = *workload.node;
+  if (workload.schedule.is_set() && workload.kind != Kind::kJob) {
+    return reader.refuse(workload.schedule, node, "has a schedule, and is no job",
+                         "give it 'kind: job'");
+  }
+  const Value schedule = first_present(
+      {workload.schedule, workload.manifest["spec"][kSchedule], workload.manifest[kSchedule]});
+  if (!schedule.is_scalar() && workload.manifest[kKind].text() != "CronJob") return;
+  if (const std::string fault = fault_in_schedule(schedule.text()); !fault.empty()) {
+    reader.refuse(schedule, node, "has a schedule " + fault,
+                  "give the minute, hour, day of the month, month and day of the week, as in "
+                  "'30 3 * * mon-fri'");
+  }
+}
+
 }  // namespace
 
 bool Firewall::lists(const Port& port) const {
@@ -166,6 +183,19 @@ std::span<const Workload* const> Application::users_of(const Node& volume) const
   return found != users_.end() ? found->second : std::span<const Workload* const>();
 }
 
+void Application::refuse_shared_writes(const Workload& workload, const Mount& mount,
+                                       Text help) const {
+  const Node& volume = *mount.volume;
+  if (workload.kind != Kind::kStateful || workload.most() < 2 || mount.read_only ||
+      role_of(volume) != Role::kVolume || manifest(volume).is_set()) {
+    return;
+  }
+  reader.refuse(mount.path, *workload.node,
+                fmt::format("is stateful, and its {} copies would all write to the one volume '{}'",
+                            workload.most(), volume.name),
+                help);
+}
+
 void Application::add_workload(const Node& node) {
   Workload& workload = workloads.emplace_back();
   workload.node = &node;
@@ -175,8 +205,7 @@ void Application::add_workload(const Node& node) {
   workload.kind =
       kind_named((is_portable ? reader.known(node, kKind) : workload.manifest[kKind]).text());
   if (is_portable) workload.schedule = reader.known(node, kSchedule);
-  if (workload.schedule.is_set() && workload.kind != Kind::kJob)
-    reader.refuse(workload.schedule, node, "has a schedule, and is no job", "give it 'kind: job'");
+  check_schedule(workload, reader);
   workload_of_[&node] = &workload;
   add_containers(workload, node);
   for (const Node* guest : pod_neighbours(node, true, lowering.source)) {

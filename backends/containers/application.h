@@ -110,6 +110,9 @@ class Application {
   Workload* workload_of(const Node& node) const;
   /// The workloads that mount a volume.
   std::span<const Workload* const> users_of(const Node& volume) const;
+  /// For a mount of a node that all copies share: reports it if each is promised its own.
+  void refuse_shared_writes(const Workload& workload, const Mount& mount,
+                            std::string_view help) const;
 
  private:
   void add_workload(const Node& node);

@@ -6,15 +6,24 @@
 
 #include "backends/containers/application.h"
 #include "backends/printing.h"
+#include "compiler/container/port_claims.h"
 
 namespace mantus::containers {
 
 /// Of a label, and of most names.
 inline constexpr std::size_t kLongestLabel = 63;
 
+/// A StatefulSet's claims. It is a resource, so that it can be compared and overridden, and is
+/// printed inside the set.
+inline const Symbol kClaimTemplate{"VolumeClaimTemplate"};
+
 class Cluster {
  public:
-  explicit Cluster(Lowering& lowering) : application_(lowering), secret_names_(lowering.diags) {}
+  explicit Cluster(Lowering& lowering)
+      : application_(lowering),
+        secret_names_(lowering.diags),
+        machine_ports_(lowering.diags, "publish another port, or put them on different hosts"),
+        balancer_ports_(lowering.diags, "publish another port") {}
 
   void lower();
 
@@ -23,8 +32,9 @@ class Cluster {
   struct Pod {
     const Workload& workload;
     std::vector<Value> volumes;
-    std::vector<Value> claims;  ///< A StatefulSet's templates.
-    bool is_exclusive = false;  ///< It holds a port or a disk that its successor needs.
+    std::vector<Value> claims;         ///< A StatefulSet's templates.
+    const Workload* keeper = nullptr;  ///< It runs beside this one, whose disk it mounts.
+    bool is_exclusive = false;         ///< It holds a port or a disk that its successor needs.
   };
 
   // `workloads.cpp`
@@ -38,7 +48,7 @@ class Cluster {
   Value pod_spec(Pod& pod);
   Value container(const Container& container, Pod& pod);
   Value docker_options(const Node& node) const;
-  Value affinity(const Workload& workload);
+  Value affinity(const Pod& pod);
 
   // `environment.cpp`
   /// The entries of `env`, and before them those that carry a secret into other text.
@@ -62,14 +72,26 @@ class Cluster {
   Value claim_spec(const Node& volume) const;
   Value mounts(const Container& container, Pod& pod);
   Value source_of(const Mount& mount, Pod& pod) const;
+  void find_keepers();
+  const Workload* keeper_of(const Node& volume) const;
   bool is_claimed_by_each(const Node& volume) const;
+  Value claim_template(const Node& owner, std::string_view role, const Workload& workload,
+                       const Value& claim) const;
 
   // `network.cpp`
   void add_services(const Workload& workload);
   void add_network_policy(const Workload& workload);
 
+  // `ports.cpp`
+  void claim_ports(const Workload& workload);
+  void claim_host_port(const Workload& workload, const Node& owner, const Port& port);
+
   Application application_;
   IdSpace secret_names_;
+  PortClaims machine_ports_;
+  PortClaims balancer_ports_;
+  /// For a volume that no two machines need at once, the workload that it stays with.
+  std::unordered_map<const Node*, const Workload*> keepers_;
   std::set<Symbol> secret_inputs_;
   /// The keys of the Secrets that have to exist, by name and namespace.
   std::map<std::pair<std::string, std::string>, std::set<std::string>> secrets_;

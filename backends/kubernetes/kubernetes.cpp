@@ -24,6 +24,7 @@ const Symbol kKind{"kind"};
 const Symbol kMetadata{"metadata"};
 const Symbol kName{"name"};
 const Symbol kNamespace{"namespace"};
+const Symbol kStatefulSet{"stateful_set"};
 
 class Printer {
  public:
@@ -82,8 +83,11 @@ class Printer {
   Value constant(const Value& value, const Node& object, Diagnostics& diags) const {
     if (!value.is_symbolic()) return value;
     const Value named = rewrite_calls(value, [&](const Value& call) {
-      return call.is_call(native::kRef) ? name_of(*stack_.graph.find_node(native::named_by(call)))
-                                        : call;
+      if (!call.is_call(native::kRef)) return call;
+      const Node& other = *stack_.graph.find_node(native::named_by(call));
+      return other.type->name == containers::kClaimTemplate
+                 ? constant(without_key(fields_of(other), kStatefulSet), other, diags)
+                 : name_of(other);
     });
     const Value known = decide(named, stack_.graph, diags);
     if (known.is_sensitive()) {
@@ -107,8 +111,10 @@ std::vector<OutputFile> emit_kubernetes(const Stack& stack, Diagnostics& diags) 
     const Symbol kind = object->type->name;
     return kind == "Namespace" || kind == "CustomResourceDefinition";
   });
-  std::erase_if(objects,
-                [](const Node* object) { return object->type->name == containers::kAlertGroup; });
+  std::erase_if(objects, [](const Node* object) {
+    const Symbol kind = object->type->name;
+    return kind == containers::kAlertGroup || kind == containers::kClaimTemplate;
+  });
   std::string out = containers::heading(stack);
   Printer(stack).append(out, objects, diags);
   return containers::with_alerts({"main.yaml", std::move(out)}, stack);

@@ -155,7 +155,8 @@ Value Cluster::docker_options(const Node& node) const {
        {"dnsConfig", map_of_set({{"nameservers", own("dns")}, {"searches", own("dns_search")}})}});
 }
 
-Value Cluster::affinity(const Workload& workload) {
+Value Cluster::affinity(const Pod& pod) {
+  const Workload& workload = pod.workload;
   std::map<Text, std::vector<Value>> hosts;
   for (const Node* host : workload.hosts) {
     // MiCADO labels the machines that it starts.
@@ -172,18 +173,20 @@ Value Cluster::affinity(const Workload& workload) {
   for (const auto& [key, names] : hosts)
     terms.push_back(Value::map({{"matchExpressions", Value::list({term(key, names)})}}));
   constexpr Text kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
-  Value neighbours;
-  if (const Value group = placement_label(workload); group.is_set()) {
-    neighbours = Value::map(
-        {{kRequired,
-          Value::list({Value::map({{"labelSelector", Value::map({{"matchLabels", group}})},
-                                   {"topologyKey", word("kubernetes.io/hostname")}})})}});
-  }
-  const bool is_apart = workload.placement["affinity"].text() == "apart";
+  std::vector<Value> near;
+  std::vector<Value> far;
+  const auto same_machine = [](const Value& labels) {
+    return Value::map({{"labelSelector", Value::map({{"matchLabels", labels}})},
+                       {"topologyKey", word("kubernetes.io/hostname")}});
+  };
+  if (const Value group = placement_label(workload); group.is_set())
+    (workload.placement["affinity"].text() == "apart" ? far : near).push_back(same_machine(group));
+  if (pod.keeper != nullptr) near.push_back(same_machine(selector_of(*pod.keeper)));
   return map_of_set(
       {{"nodeAffinity",
         map_of_set({{kRequired, map_of_set({{"nodeSelectorTerms", list_of(terms)}})}})},
-       {is_apart ? "podAntiAffinity" : "podAffinity", neighbours}});
+       {"podAffinity", map_of_set({{kRequired, list_of(near)}})},
+       {"podAntiAffinity", map_of_set({{kRequired, list_of(far)}})}});
 }
 
 Value placement_label(const Workload& workload) {
@@ -223,7 +226,7 @@ Value Cluster::pod_spec(Pod& pod) {
         map_of_set(
             {{"topology.kubernetes.io/region", application_.text(workload.placement["region"])},
              {"topology.kubernetes.io/zone", application_.text(workload.placement["zone"])}})},
-       {"affinity", affinity(workload)}});
+       {"affinity", affinity(pod)}});
   return overlaid(spec, options);
 }
 

@@ -32,6 +32,15 @@ void add_once(std::vector<Value>& items, const Value& item) {
   if (std::ranges::count(items, item) == 0) items.push_back(item);
 }
 
+bool may_run_beside(const Workload& job, const Workload& other) {
+  const Value& zone = job.placement["zone"];
+  return (job.hosts.empty() || job.hosts == other.hosts) &&
+         (!zone.is_set() || zone == other.placement["zone"]) &&
+         (!job.placement["policy"].is_set() ||
+          (job.placement["affinity"].text() == "together" &&
+           job.placement["policy"] == other.placement["policy"]));
+}
+
 }  // namespace
 
 Value quantity_of(double bytes) {
@@ -41,10 +50,53 @@ Value quantity_of(double bytes) {
                   : fmt::format("{}Mi", mebibytes));
 }
 
+// A claim cannot change, so a job that comes to mount a volume must leave it as it is. The job runs
+// on the machine that has the disk, unless it is placed elsewhere or visits another workload too.
+void Cluster::find_keepers() {
+  std::unordered_map<const Workload*, const Workload*> visited;
+  for (const Node* volume : application_.volumes) {
+    const std::span<const Workload* const> users = application_.users_of(*volume);
+    if (users.empty() || role_of(*volume) != Role::kVolume) continue;
+    const auto stays = [](const Workload* user) { return user->kind != Workload::Kind::kJob; };
+    const auto first = std::ranges::find_if(users, stays);
+    const Workload* keeper = first != users.end() ? *first : users.front();
+    const bool has_one_pod = keeper->most() <= 1 && keeper->kind != Workload::Kind::kDaemon;
+    const auto can_visit = [&](const Workload* user) {
+      const auto known = visited.find(user);
+      return user == keeper ||
+             (has_one_pod && stays(keeper) && !stays(user) && may_run_beside(*user, *keeper) &&
+              (known == visited.end() || known->second == keeper));
+    };
+    const bool is_written_out = application_.manifest(*volume).is_set();
+    const bool has_one_each = keeper->kind == Workload::Kind::kStateful && !is_written_out;
+    if ((!has_one_pod && !has_one_each) || (is_written_out && users.size() > 1) ||
+        !std::ranges::all_of(users, can_visit)) {
+      continue;
+    }
+    keepers_[volume] = keeper;
+    for (const Workload* user : users) visited[user] = keeper;
+  }
+}
+
+const Workload* Cluster::keeper_of(const Node& volume) const {
+  const auto found = keepers_.find(&volume);
+  return found != keepers_.end() ? found->second : nullptr;
+}
+
 bool Cluster::is_claimed_by_each(const Node& volume) const {
-  const std::span<const Workload* const> users = application_.users_of(volume);
-  return users.size() == 1 && users[0]->kind == Workload::Kind::kStateful &&
+  const Workload* keeper = keeper_of(volume);
+  return keeper != nullptr && keeper->kind == Workload::Kind::kStateful &&
          !application_.manifest(volume).is_set();
+}
+
+// The claims' names hold that of the set, so they are new when it is.
+Value Cluster::claim_template(const Node& owner, Text role, const Workload& workload,
+                              const Value& claim) const {
+  const Value& space = namespace_of(workload);
+  const Value set = space.is_set() ? word(fmt::format("{}/{}", space.text(), workload.name.text()))
+                                   : workload.name;
+  return application_.add(owner, role, kClaimTemplate.text(),
+                          with_entry(claim, {"stateful_set", set}));
 }
 
 Value Cluster::claim_spec(const Node& volume) const {
@@ -55,10 +107,7 @@ Value Cluster::claim_spec(const Node& volume) const {
   if (const auto written = parse_quantity(size.text()))
     size = written->amount > 0 ? quantity_of(written->amount) : Value();
   size = first_present({given[kSpec]["capacity"]["storage"], size, word("1Gi")});
-  const std::span<const Workload* const> users = application_.users_of(volume);
-  const bool is_shared =
-      users.size() > 1 || (users.size() == 1 && !is_claimed_by_each(volume) &&
-                           (users[0]->most() > 1 || users[0]->kind == Workload::Kind::kDaemon));
+  const bool is_shared = !application_.users_of(volume).empty() && keeper_of(volume) == nullptr;
   const Value snapshot = reader.known(volume, Symbol("snapshot_id"));
   Value spec = map_of_set(
       {{kAccessModes, Value::list({word(is_shared || is_static(given[kSpec]) ? "ReadWriteMany"
@@ -102,8 +151,13 @@ void Cluster::add_volume(const Node& volume) {
                            fmt::format("'{}', which no container mounts", volume.name),
                            "name it in a container's requirement 'volume'");
   }
-  if (is_inline(given[kSpec]) || is_claimed_by_each(volume)) return;
+  if (is_inline(given[kSpec])) return;
   Value claim = claim_spec(volume);
+  if (is_claimed_by_each(volume)) {
+    claim_template(volume, "", *keeper_of(volume),
+                   Value::map({{kMetadata, Value::map({{kName, header[kName]}})}, {kSpec, claim}}));
+    return;
+  }
   if (is_static(given[kSpec])) {
     // With no class named, the claim would take the cluster's default one and never bind.
     const Value storage_class = first_present({claim[kStorageClass], word("")});
@@ -135,16 +189,23 @@ Value Cluster::source_of(const Mount& mount, Pod& pod) const {
   }
   const Node& volume = *mount.volume;
   const Value existing = application_.text(application_.policies.existing_id(volume));
-  const Value name = first_present({existing, native::ref(application_.lowering.id_of(volume))});
+  Value name = first_present({existing, native::ref(application_.lowering.id_of(volume))});
   if (role_of(volume) == Role::kConfig)
     return Value::map({{"configMap", Value::map({{kName, name}})}});
   if (const Value spec = application_.manifest(volume)[kSpec]; is_inline(spec)) return spec;
-  if (!existing.is_set() && is_claimed_by_each(volume)) {
-    add_once(pod.claims,
-             Value::map({{kMetadata, Value::map({{kName, application_.name_of(volume)}})},
-                         {kSpec, claim_spec(volume)}}));
+  const Workload* keeper = keeper_of(volume);
+  if (keeper != nullptr && keeper != &pod.workload) pod.keeper = keeper;
+  if (keeper == &pod.workload && is_claimed_by_each(volume)) {
+    add_once(pod.claims, name);
     return {};
   }
+  if (keeper != nullptr && is_claimed_by_each(volume)) {
+    name = word(fmt::format("{}-{}-0", application_.name_of(volume).text(), keeper->name.text()));
+  }
+  application_.refuse_shared_writes(pod.workload, mount,
+                                    existing.is_set()
+                                        ? "let Mantus make the volume, or run one copy"
+                                        : "each gets its own when no other container mounts it");
   pod.is_exclusive = pod.is_exclusive || pod.workload.most() == 1;
   return Value::map({{"persistentVolumeClaim", Value::map({{"claimName", name}})}});
 }

@@ -25,6 +25,7 @@ const Symbol kKind{"kind"};
 const Symbol kTemplate{"template"};
 const Symbol kStrategy{"strategy"};
 const Symbol kReplicas{"replicas"};
+const Symbol kClaims{"volumeClaimTemplates"};
 
 constexpr std::int64_t kScalingPeriodSeconds = 60;
 
@@ -213,10 +214,17 @@ void Cluster::add_workload(const Workload& workload) {
       spec = with_entry(spec, {kStrategy, Value::map({{"type", word("Recreate")}})});
     if (workload.kind == Kind::kStateful) {
       spec = with_entry(spec, {"serviceName", word(fmt::format("{}-pods", workload.name.text()))});
-      if (!pod.claims.empty())
-        spec = with_entry(spec, {"volumeClaimTemplates", list_of(pod.claims)});
+      if (!pod.claims.empty()) spec = with_entry(spec, {kClaims, list_of(pod.claims)});
     }
     if (given.controller.is_map()) spec = overlaid(spec, without_key(given.controller, kTemplate));
+    if (const Value claims = spec[kClaims]; claims.is_list()) {
+      const auto as_resource = [&](const Value& claim) {
+        if (!claim.is_map()) return claim;
+        return claim_template(node, fmt::format("claim.{}", claim[kMetadata][kName].text()),
+                              workload, claim);
+      };
+      spec = with_entry(spec, {kClaims, map_children(claims, as_resource)});
+    }
   }
   const Value reference = application_.add(
       node, "", kind,
@@ -228,6 +236,7 @@ void Cluster::add_workload(const Workload& workload) {
     add_health_alerts(application_, workload,
                       fmt::format("{{container=\"{}\"}}", running[0][kName].text()));
   }
+  claim_ports(workload);
   add_services(workload);
   if (workload.is_isolated()) add_network_policy(workload);
 }
@@ -305,6 +314,7 @@ void Cluster::note_preparations() {
 }
 
 void Cluster::lower() {
+  find_keepers();
   for (const Node* volume : application_.volumes) add_volume(*volume);
   for (const Workload& workload : application_.workloads) {
     add_workload(workload);

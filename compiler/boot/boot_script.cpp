@@ -40,7 +40,8 @@ class ScriptWriter {
         words_(
             topology, hooks, helpers_, [this](const Value& call) { return local_word(call); },
             diags),
-        files_(topology, embedder, helpers_, body_, diags) {}
+        files_(topology, embedder, helpers_, body_, diags),
+        ports_(diags, "give it another port, or another server") {}
 
   /// `group` is the script's server if that scales, and else null.
   Value write(const Node* group) {
@@ -122,7 +123,7 @@ class ScriptWriter {
     for (const Artifact& artifact : node.artifacts) images_.insert(&artifact);
     if (const Node* runtime = host_of(node, topology_); !runtime->type->is(types::kCompute))
       runtime->used = true;
-    body_ << container_lines(node, hooks_, topology_, words_, helpers_, diags_);
+    body_ << container_lines(node, hooks_, topology_, words_, helpers_, ports_, diags_);
   }
 
   // A server is left unmarked: it is carried only if the target makes one.
@@ -287,6 +288,7 @@ class ScriptWriter {
   ShellText body_;
   Words words_;
   ScriptFiles files_;
+  containers::PortClaims ports_;
   const Node* group_ = nullptr;
   std::size_t current_ = 0;
   OutputNames wanted_;

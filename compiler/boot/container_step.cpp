@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "compiler/container/container.h"
 #include "compiler/imply/infrastructure.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
@@ -45,7 +44,7 @@ class Starter {
         diags_(diags),
         reader_(topology, diags) {}
 
-  Value lines() {
+  Value lines(containers::PortClaims& ports) {
     const Container container = reader_.container(node_);
     const Value manifest = reader_.manifest(node_, kKubernetes);
     if (manifest.span().known()) diags_.report(kIdleManifest, manifest.span(), node_.name);
@@ -56,7 +55,7 @@ class Starter {
                      "take it out, or build for kubernetes");
     }
     option(is_job ? "--rm" : "--detach --restart always");
-    add_ports(container);
+    add_ports(container, ports);
     for (const containers::Variable& variable : container.environment) add_variable(variable);
     for (const Mount& mount : container.mounts) add_mount(mount);
     if (container.cpus > 0)
@@ -95,13 +94,13 @@ class Starter {
 
   ShellText& option(Text text) { return options_ << " \\\n  " << text; }
 
-  void add_ports(const Container& container) {
+  void add_ports(const Container& container, containers::PortClaims& ports) {
     std::set<std::string> published;
     for (const Port& port : container.ports) {
       if (port.reach == Port::Reach::kPod) continue;
-      const Text address = port.written["hostIP"].text();
-      published.insert(fmt::format("{}{}{}:{}/{}", address, address.empty() ? "" : ":",
-                                   port.outside != 0 ? port.outside : port.service, port.inside,
+      const std::int64_t outside = port.outside != 0 ? port.outside : port.service;
+      ports.claim(node_, port, outside, "on its server");
+      published.insert(fmt::format("{}/{}", containers::publication(port, std::to_string(outside)),
                                    port.protocol));
     }
     for (const std::string& each : published) option("--publish " + shell_word(each));
@@ -197,8 +196,9 @@ class Starter {
 }  // namespace
 
 Value container_lines(const Node& node, const BootHooks& hooks, const Topology& topology,
-                      Words& words, ShellHelpers& helpers, Diagnostics& diags) {
-  return Starter(node, hooks, topology, words, helpers, diags).lines();
+                      Words& words, ShellHelpers& helpers, containers::PortClaims& ports,
+                      Diagnostics& diags) {
+  return Starter(node, hooks, topology, words, helpers, diags).lines(ports);
 }
 
 }  // namespace mantus

@@ -137,10 +137,9 @@ class Losses {
            std::ranges::count(lost.fields, "type", &FieldChange::field) == 0;
   }
 
-  // Servers and volumes come and go with aspects, so they count only when the node stays at
-  // another address, as with another type on Terraform, or when a volume seems to be renamed.
+  // Servers and volumes come and go with aspects, so they count only when the node stays with
+  // another type, which on Terraform is another address, or when a volume seems to be renamed.
   bool seems_unmeant(const Difference& deleted, const Node* heir) const {
-    if (deleted.role == "volume" && heir != nullptr) return true;
     if (heir != nullptr && heir->type->name != deleted.type) return true;
     if (!is_edit_) return false;
     return deleted.role == "volume" ? added_types_.contains(deleted.type)

@@ -3,6 +3,9 @@
 import yaml
 
 CONTROLLERS = ("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod")
+SCHEDULES = ("59 23 31 12 6", "*/15 0-6/2 ? JAN,jul mon-fri", "5/10  3 1,15 * 0", "@daily", "@every 1h30m")
+BAD_SCHEDULES = ("61 * * * *", "0 24 * * *", "0 0 0 * *", "0 0 * 13 *", "0 0 * * 7", "0 0 * * fri-mon", "*/0 * * * *",
+                 "0 0 L * *", "0 0 * *", "0 0 0 * * *", "1-2-3 * * * *", "@reboot", "@every day", "TZ=UTC 0 0 * * *")
 
 
 def pod_of(item):
@@ -82,7 +85,11 @@ class Cluster:
         mounted = {mount["name"] for each in containers_of(pod) for mount in each.get("volumeMounts", [])}
         if mounted != names:
             yield f"{name} mounts {mounted} and has {names}"
+        first_claims = {f"{claim['metadata']['name']}-{owner}-0" for owner, each in self.all("StatefulSet").items()
+                        for claim in each["spec"].get("volumeClaimTemplates", [])}
         for volume in volumes:
+            if volume.get("persistentVolumeClaim", {}).get("claimName") in first_claims:
+                continue
             for source, field, kind in (("persistentVolumeClaim", "claimName", "PersistentVolumeClaim"),
                                         ("configMap", "name", "ConfigMap")):
                 if source in volume and volume[source][field] not in self.all(kind):

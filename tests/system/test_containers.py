@@ -1,54 +1,15 @@
 """What the container targets make of a template, and containers that a boot script starts."""
 
 import json
+import re
 import unittest
 
 import yaml
 
 from tests.support import native, sandbox, user_data
-from tests.support.containers import Cluster, Project
-from tests.support.mantus import EXAMPLES, ROOT, Case, snapshot
-
-TEMPLATES = ROOT / "tests" / "templates" / "containers"
-BOTH = ("kubernetes", "compose")
-
-
-def container(port=None, public=None, **more):
-    endpoints = {name: {"properties": {"port": number}}
-                 for name, number in (("endpoint", port), ("public_endpoint", public)) if number}
-    return {"type": "mantus.nodes.Container", "capabilities": endpoints,
-            "requirements": more.pop("requirements", []), "properties": {"image": "app:1", **more}}
-
-
-def policy(kind, targets=("app",), **properties):
-    return {"type": f"mantus.policies.{kind}", "targets": list(targets), "properties": properties}
-
-
-class ContainerCase(Case):
-    def template(self, nodes, inputs=None, **policies):
-        return self.write("main.yaml", yaml.safe_dump({
-            "tosca_definitions_version": "tosca_simple_yaml_1_3",
-            "topology_template": {
-                "inputs": inputs or {}, "node_templates": nodes,
-                "policies": [{name: body} for name, body in policies.items()]}}, sort_keys=False))
-
-    def build(self, path, *flags, targets=BOTH):
-        done = self.mantus("build", path, *flags, *(f"--target={each}" for each in targets))
-        written = b"".join(snapshot(self.folder / "out").values()).decode()
-        self.assertNotIn("canary", written + done.stdout + done.stderr)
-        self.said = done.stdout + done.stderr
-        if "kubernetes" in targets:
-            self.cluster = Cluster(self.folder / "out/kubernetes/main.yaml")
-            self.assertEqual(list(self.cluster.faults()), [])
-        if "compose" in targets:
-            self.project = Project(self.folder / "out/compose/compose.yaml")
-            self.assertEqual(list(self.project.faults()), [])
-
-    def refuse(self, path, code, targets=BOTH):
-        for target in targets:
-            said = self.mantus("check", path, "-t", target, status=1).stderr
-            self.assertRegex(said, r"main\.yaml:\d+:\d+: error: ")
-            self.assertIn(code, said)
+from tests.support.container_case import BOTH, TEMPLATES, ContainerCase, container, policy
+from tests.support.containers import BAD_SCHEDULES, SCHEDULES, Cluster, Project
+from tests.support.mantus import EXAMPLES
 
 
 class Portable(ContainerCase):
@@ -230,6 +191,30 @@ class Policies(ContainerCase):
             b=policy("BudgetConsumptionScaling", max_instances=9, budget=0.3, instance_cost=0.1)))
         self.assertIn("max_size: 3\n", (self.folder / "out/hot/main.yaml").read_text())
 
+    def test_of_two_bounds_that_cross_the_higher_priority_wins(self):
+        def bounds(priority, **properties):
+            return policy("ConsumptionScaling", priority=priority, **properties)
+        def budget(priority):
+            return policy("BudgetConsumptionScaling", priority=priority, budget=3, instance_cost=1)
+        for expected, loser, policies in (
+                ((1, 10), "budget", [bounds(90, max_instances=10), budget(10)]),
+                ((1, 3), "max_instances", [bounds(10, max_instances=10), budget(90)]),
+                ((1, 3), None, [bounds(50, max_instances=10), budget(50)]),
+                ((5, 5), "max_instances", [bounds(90, min_instances=5), bounds(10, max_instances=3)]),
+                ((3, 3), "min_instances", [bounds(10, min_instances=5), bounds(90, max_instances=3)]),
+                ((3, 3), "min_instances", [bounds(10, min_instances=5), budget(90)]),
+                ((1, 3), None, [budget(50)]),
+                ((5, 5), "budget", [bounds(90, min_instances=5), budget(10)]),
+                ((5, 10), "budget", [bounds(10, min_instances=5), bounds(90, max_instances=10), budget(50)])):
+            with self.subTest(policies=policies):
+                named = dict(zip("abc", policies))
+                self.build(self.template({"app": container()}, **named), targets=["kubernetes"])
+                self.assertEqual((self.scaler()["minReplicas"], self.scaler()["maxReplicas"]), expected)
+                self.assertEqual(re.findall(r"'(\w+)' of policy '.' gives way", self.said), [loser] if loser else [])
+                self.mantus("build", "-t", "hot", self.template({"app": {"type": "tosca.nodes.Compute"}}, **named))
+                sizes = re.findall(r"m(?:in|ax)_size: (\d+)", (self.folder / "out/hot/main.yaml").read_text())
+                self.assertEqual(tuple(sorted(map(int, sizes))), expected)
+
     def test_equal_priorities_that_contradict_each_other(self):
         self.refuse(self.template({"app": container()}, a=policy("Firewall", ports=[80]),
                                   b=policy("Firewall", ports=[81])), "[policy-conflict]")
@@ -308,6 +293,15 @@ class BadInput(ContainerCase):
                 ("[bad-scaling]", app, {"a": policy("BudgetConsumptionScaling", budget=1, instance_cost=2)})):
             with self.subTest(code=code, nodes=nodes):
                 self.refuse(self.template(nodes, **policies), code)
+
+    def test_a_schedule_is_one_that_kubernetes_takes(self):
+        for schedule in BAD_SCHEDULES:
+            with self.subTest(schedule):
+                self.refuse(self.template({"app": container(kind="job", schedule=schedule)}),
+                            "has a schedule", ["kubernetes"])
+        for schedule in SCHEDULES:
+            self.build(self.template({"app": container(kind="job", schedule=schedule)}), targets=["kubernetes"])
+            self.assertEqual(self.cluster.all("CronJob")["app"]["spec"]["schedule"], schedule)
 
     def test_a_proxy_of_micado_is_refused_everywhere(self):
         path = self.template({"server": {"type": "tosca.nodes.Compute"},

@@ -1,0 +1,83 @@
+// The ports that a workload takes outside its pods. Only a collision that the scheduler cannot
+// avoid is an error.
+#include <algorithm>
+
+#include "backends/kubernetes/cluster.h"
+
+namespace mantus::containers {
+namespace {
+
+using Reach = Port::Reach;
+
+const Symbol kScalable{"scalable"};
+const Symbol kTcp{"tcp"};
+
+// A server that scales, as all of MiCADO's do, stands for any number of machines.
+bool is_one_machine(const Node& host) {
+  return !is_named_like(*host.type, "MiCADO.Compute") &&
+         !is_named_like(*host.type, "nodes.MiCADO") &&
+         std::ranges::none_of(host.properties,
+                              [](const Assignment& each) { return each.capability == kScalable; });
+}
+
+// Where all its pods have to run. Empty when the scheduler has a choice.
+std::string only_machine_of(const Workload& workload) {
+  if (workload.hosts.size() == 1 && is_one_machine(*workload.hosts[0]))
+    return fmt::format("on '{}'", workload.hosts[0]->name);
+  if (workload.placement["affinity"].text() != "together") return {};
+  return fmt::format("on the machine of '{}'", workload.placement["policy"].members()[0]->name);
+}
+
+// A daemon holds its ports on every machine that it may run on.
+std::vector<std::string> places_of(const Workload& workload) {
+  const bool is_daemon = workload.kind == Workload::Kind::kDaemon;
+  std::vector<std::string> places;
+  if (const std::string only = only_machine_of(workload); !only.empty()) return {only};
+  if (!is_daemon) return {fmt::format("beside '{}'", workload.node->name)};
+  places.reserve(workload.hosts.size());
+  for (const Node* host : workload.hosts) places.push_back(fmt::format("on '{}'", host->name));
+  if (const Value& zone = workload.placement["zone"]; places.empty())
+    places.emplace_back(zone.is_set() ? fmt::format("in zone {}", zone) : PortClaims::kEverywhere);
+  return places;
+}
+
+}  // namespace
+
+void Cluster::claim_ports(const Workload& workload) {
+  for (const Container& container : workload.containers) {
+    const Node& node = *container.node;
+    for (const Port& port : container.ports) {
+      if (port.reach == Reach::kWorld) {
+        const std::string_view service = port.written["metadata"]["name"].text();
+        balancer_ports_.claim(node, port, port.service,
+                              fmt::format("at the address of '{}'",
+                                          service.empty() ? workload.name.text() : service));
+      }
+      if (port.outside == 0) continue;
+      if (port.reach == Reach::kHost) {
+        claim_host_port(workload, node, port);
+      } else if (port.reach == Reach::kNodes || port.written["nodePort"].is_set()) {
+        // The cluster hands out the number, whatever the protocol.
+        Port number = port;
+        number.protocol = kTcp;
+        if (machine_ports_.claim(node, port, port.outside, PortClaims::kEverywhere))
+          machine_ports_.claim(node, number, port.outside, PortClaims::kEverywhere);
+      }
+    }
+  }
+}
+
+void Cluster::claim_host_port(const Workload& workload, const Node& owner, const Port& port) {
+  for (const std::string& place : places_of(workload))
+    machine_ports_.claim(owner, port, port.outside, place);
+  const bool has_copies = workload.count > 1 && workload.kind != Workload::Kind::kDaemon &&
+                          workload.kind != Workload::Kind::kJob;
+  if (const std::string only = only_machine_of(workload); has_copies && !only.empty()) {
+    application_.reader.refuse(
+        port.written, owner,
+        fmt::format("has {} copies {}, and each needs port {}", workload.count, only, port.outside),
+        "run one copy, or give it more hosts");
+  }
+}
+
+}  // namespace mantus::containers
