@@ -158,6 +158,30 @@ class Edges(Case):
         self.assertEqual(len(stack.of("google_storage_bucket")), 2)
         self.assertEqual(re.findall(r"name_prefix}-([\w-]+)-\$", text), ["gcp-data", "my-gcp"])
 
+    def test_an_override_of_a_module_goes_to_one_of_its_nodes(self):
+        self.write("code/index.js", "")
+        self.write("app.yaml", """
+            kind: Architecture
+            metadata: { name: app }
+            spec:
+              imports: [worker.yaml]
+              platforms: [{ name: aws }]
+              components: [{ name: work, module: acme.Worker, overrides: { aws: { timeout: 9 } } }]
+            """)
+        self.write("worker.yaml", """
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            node_types: { acme.Worker: { derived_from: tosca.nodes.Root } }
+            topology_template:
+              substitution_mappings: { node_type: acme.Worker, capabilities: { feature: [run, feature] } }
+              node_templates:
+                jobs: { type: mantus.nodes.Queue }
+                run: { type: mantus.nodes.Function, properties: { language: javascript, folder: code } }
+            """)
+        self.mantus("build", "app.yaml")
+        resources = native.load(self.folder / "out/terraform-aws").resources
+        self.assertEqual({name: each["timeout"] for name, each in resources.items() if each.get("timeout")},
+                         {"aws_lambda_function.work_run": 9})
+
     def test_only_lambda_refuses_a_variable_of_one_letter(self):
         function = self.function("environment: { X: fast }")
         work = self.build("terraform-google", function).resources["google_cloudfunctions2_function.work"]
