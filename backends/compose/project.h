@@ -25,6 +25,7 @@ class ComposeProject {
   void add_workload(const Workload& workload);
   Value service(const Container& container, const Workload& workload);
   Value environment(const Container& container) const;
+  Value labels(const Node& node, const Value& own) const;
   Value value_from(const Variable& variable, const Node& owner) const;
   Value deploy(const Container& container, const Workload& workload);
   Value secrets(const Value& service, const Workload& workload);

@@ -53,6 +53,17 @@ Value ComposeProject::shared(Symbol name, Text type, const Value& fields, const 
   return native::ref(name);
 }
 
+Value ComposeProject::labels(const Node& node, const Value& own) const {
+  const Value all = own.is_map() ? merge_maps(tags_of(node), own) : tags_of(node);
+  for (const Entry& label : all.entries()) {
+    if (!label.key.text().starts_with("com.docker.compose")) continue;
+    application_.reader.refuse(
+        label.key, node, fmt::format("has the label {}, which Compose keeps for itself", label.key),
+        "give it another name");
+  }
+  return map_children(all, [&](const Value& text) { return application_.text(text); });
+}
+
 Value ComposeProject::value_from(const Variable& variable, const Node& owner) const {
   if (const Value& secret = variable.source["secretKeyRef"]; secret.is_set()) {
     return application_.secret_input(
@@ -117,8 +128,10 @@ Value ComposeProject::deploy(const Container& container, const Workload& workloa
   return map_of_set(
       {{"mode", when(is_daemon, word("global"))},
        {"replicas", when(!is_daemon && workload.count != 1, Value::integer(workload.count))},
-       {"resources", map_of_set({{"reservations", map_of_set({{"cpus", cpus}, {"memory", memory}})},
-                                 {"limits", map_of_set({{"memory", memory}})}})},
+       {"resources",
+        map_of_set(
+            {{"reservations", map_of_set({{"cpus", cpus}, {"memory", memory}})},
+             {"limits", map_of_set({{"memory", when(!container.may_exceed_bytes, memory)}})}})},
        {"placement", map_of_set({{"constraints", list_of(constraints)},
                                  {"max_replicas_per_node", when(is_apart, Value::integer(1))}})}});
 }
@@ -150,14 +163,12 @@ Value ComposeProject::service(const Container& container, const Workload& worklo
   const auto texts = [&](const Value& values) {
     return map_children(values, [&](const Value& item) { return application_.text(item); });
   };
-  const Value own_labels = application_.reader.pinned(node, kLabels);
   Value fields =
       map_of_set({{"image", application_.text(container.image)},
                   {"entrypoint", texts(container.command)},
                   {"command", texts(container.args)},
                   {"environment", environment(container)},
-                  {kLabels, texts(own_labels.is_map() ? merge_maps(tags_of(node), own_labels)
-                                                      : tags_of(node))},
+                  {kLabels, labels(node, application_.reader.pinned(node, kLabels))},
                   {"restart", word(workload.kind == Kind::kJob ? "on-failure" : "unless-stopped")},
                   {kDeploy, deploy(container, workload)}});
   for (const Value& more : {mounts(container, workload), micado_options(node)}) {

@@ -53,10 +53,8 @@ void ComposeProject::add_volume(const Node& volume) {
                            fmt::format("the size of '{}'", volume.name),
                            "a volume grows as far as the host's disk allows");
   }
-  const Value labels =
-      map_children(tags_of(volume), [&](const Value& tag) { return application_.text(tag); });
   application_.add(volume, "", "volume",
-                   map_of_set({{"driver_opts", options}, {"labels", labels}}));
+                   map_of_set({{"driver_opts", options}, {"labels", labels(volume, {})}}));
 }
 
 // The service's `volumes` and `configs`.

@@ -120,6 +120,7 @@ class Governor {
     if (policies.empty() || workload.containers.empty()) return;
     Container& main = workload.containers.front();
     main.cpus = std::max(main.cpus, agreed(policies, "num_cpus").as_number());
+    main.may_exceed_bytes = main.bytes == 0;
     main.bytes = std::max(main.bytes, agreed(policies, "mem_size").as_number());
   }
 

@@ -82,6 +82,9 @@ class Cluster {
   void add_services(const Workload& workload);
   void add_network_policy(const Workload& workload);
 
+  // `placement.cpp`
+  void check_placements() const;
+
   // `ports.cpp`
   void claim_ports(const Workload& workload);
   void claim_host_port(const Workload& workload, const Node& owner, const Port& port);
@@ -105,6 +108,9 @@ const Value& namespace_of(const Workload& workload);
 
 /// The label that the pods of one placement policy share. Unset without one.
 Value placement_label(const Workload& workload);
+
+/// Where all its pods have to run, in words. Empty when the scheduler has a choice.
+std::string only_machine_of(const Workload& workload);
 
 bool is_label(std::string_view text);
 

@@ -51,11 +51,13 @@ Value container_ports(const Container& container, bool& is_exclusive) {
   return list_of(all);
 }
 
-Value resources_of(double cpus, double bytes) {
-  const Value memory = bytes > 0 ? quantity_of(bytes) : Value();
+Value resources_of(const Container& container) {
+  const double cpus = container.cpus;
+  const Value memory = container.bytes > 0 ? quantity_of(container.bytes) : Value();
   const Value cpu = cpus > 0 ? word(fmt::format("{}m", std::ceil(cpus * 1000 - 1e-6))) : Value();
-  return map_of_set({{kRequests, map_of_set({{kCpu, cpu}, {kMemory, memory}})},
-                     {kLimits, map_of_set({{kMemory, memory}})}});
+  return map_of_set(
+      {{kRequests, map_of_set({{kCpu, cpu}, {kMemory, memory}})},
+       {kLimits, map_of_set({{kMemory, when(!container.may_exceed_bytes, memory)}})}});
 }
 
 bool asks_for(const Value& container, Symbol resource) {
@@ -113,7 +115,7 @@ Value Cluster::container(const Container& container, Pod& pod) {
                              {"args", args},
                              {"env", environment.all()},
                              {"ports", container_ports(container, pod.is_exclusive)},
-                             {kResources, resources_of(container.cpus, container.bytes)},
+                             {kResources, resources_of(container)},
                              {"readinessProbe", readiness_of(container)},
                              {"volumeMounts", mounts(container, pod)}});
   if (is_micado) {
@@ -207,7 +209,7 @@ Value Cluster::pod_spec(Pod& pod) {
     // An autoscaler measures against what the running containers ask for.
     const std::optional<Scaling>& scaling = workload.scaling;
     if (scaling && scaling->cpu_percent.is_set() && !asks_for(fields, kCpu))
-      fields = overlaid(fields, Value::map({{kResources, resources_of(kCpusToScaleBy, 0)}}));
+      fields = overlaid(fields, Value::map({{kResources, resources_of({.cpus = kCpusToScaleBy})}}));
     if (scaling && scaling->memory_percent.is_set() && !asks_for(fields, kMemory)) {
       application_.reader.refuse({}, *each.node, "scales by memory, and has no size",
                                  "give it a mem_size");

@@ -1,7 +1,5 @@
 // The ports that a workload takes outside its pods. Only a collision that the scheduler cannot
 // avoid is an error.
-#include <algorithm>
-
 #include "backends/kubernetes/cluster.h"
 
 namespace mantus::containers {
@@ -9,24 +7,7 @@ namespace {
 
 using Reach = Port::Reach;
 
-const Symbol kScalable{"scalable"};
 const Symbol kTcp{"tcp"};
-
-// A server that scales, as all of MiCADO's do, stands for any number of machines.
-bool is_one_machine(const Node& host) {
-  return !is_named_like(*host.type, "MiCADO.Compute") &&
-         !is_named_like(*host.type, "nodes.MiCADO") &&
-         std::ranges::none_of(host.properties,
-                              [](const Assignment& each) { return each.capability == kScalable; });
-}
-
-// Where all its pods have to run. Empty when the scheduler has a choice.
-std::string only_machine_of(const Workload& workload) {
-  if (workload.hosts.size() == 1 && is_one_machine(*workload.hosts[0]))
-    return fmt::format("on '{}'", workload.hosts[0]->name);
-  if (workload.placement["affinity"].text() != "together") return {};
-  return fmt::format("on the machine of '{}'", workload.placement["policy"].members()[0]->name);
-}
 
 // A daemon holds its ports on every machine that it may run on.
 std::vector<std::string> places_of(const Workload& workload) {

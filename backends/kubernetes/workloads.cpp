@@ -28,6 +28,7 @@ const Symbol kReplicas{"replicas"};
 const Symbol kClaims{"volumeClaimTemplates"};
 
 constexpr std::int64_t kScalingPeriodSeconds = 60;
+constexpr std::size_t kLongestDomain = 253;
 
 constexpr Text kMetadataFields[] = {"name", "namespace", "labels", "annotations"};
 constexpr Text kControllerFields[] = {"replicas",
@@ -87,7 +88,8 @@ bool is_label_key(Text key) {
   const std::size_t slash = key.find('/');
   if (slash == Text::npos) return is_label(key);
   const Text prefix = key.substr(0, slash);
-  return is_label(prefix) && prefix == to_lower(prefix) && prefix.find('_') == Text::npos &&
+  return std::ranges::all_of(split(prefix, "."), is_label) && prefix == to_lower(prefix) &&
+         prefix.find('_') == Text::npos && prefix.size() <= kLongestDomain &&
          is_label(key.substr(slash + 1));
 }
 
@@ -314,6 +316,7 @@ void Cluster::note_preparations() {
 }
 
 void Cluster::lower() {
+  check_placements();
   find_keepers();
   for (const Node* volume : application_.volumes) add_volume(*volume);
   for (const Workload& workload : application_.workloads) {

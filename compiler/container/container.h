@@ -77,7 +77,8 @@ struct Container {
   std::vector<Port> ports;
   std::vector<Mount> mounts;
   double cpus = 0;
-  double bytes = 0;  ///< Of memory.
+  double bytes = 0;               ///< Of memory.
+  bool may_exceed_bytes = false;  ///< They are what has to be free for it, and no limit.
 };
 
 class Reader {

@@ -7,7 +7,7 @@ import unittest
 import yaml
 
 from tests.support import native, sandbox, user_data
-from tests.support.container_case import BOTH, TEMPLATES, ContainerCase, container, policy
+from tests.support.container_case import BOTH, TEMPLATES, ContainerCase, container, policy, with_copies
 from tests.support.containers import BAD_SCHEDULES, SCHEDULES, Cluster, Project
 from tests.support.mantus import EXAMPLES
 
@@ -237,7 +237,38 @@ class Policies(ContainerCase):
         pod = self.cluster.pod("app")["spec"]
         self.assertEqual(pod["nodeSelector"], {"topology.kubernetes.io/zone": "z1"})
         self.assertIn("podAntiAffinity", pod["affinity"])
-        self.assertEqual(pod["containers"][0]["resources"]["requests"], {"memory": "2Gi"})
+        self.assertEqual(pod["containers"][0]["resources"], {"requests": {"memory": "2Gi"}})
+        self.assertEqual(self.project.services["app"]["deploy"]["resources"], {"reservations": {"memory": str(2 ** 31)}})
+
+    def test_a_placement_that_leaves_pods_waiting_for_ever(self):
+        def hosted(*hosts):
+            return container(requirements=[{"host": each} for each in hosts])
+        servers = {name: {"type": "tosca.nodes.Compute"} for name in ("s1", "s2")}
+        for affinity, app, other, fault in (
+                ("together", hosted("s1"), hosted("s2"), "no host in common"),
+                ("together", hosted("s1", "s2"), hosted("s2"), None),
+                ("apart", hosted("s1"), hosted("s1"), "only the host 's1'"),
+                ("apart", with_copies(3, hosted("s1", "s2")), hosted(), "more copies than hosts"),
+                ("apart", hosted("s1", "s2"), hosted("s1"), None)):
+            path = self.template(servers | {"app": app, "other": other},
+                                 a=policy("Placement", ["app", "other"], affinity=affinity))
+            if fault:
+                self.refuse(path, fault, ["kubernetes"])
+            else:
+                self.build(path)
+        self.refuse(self.template({"app": container(), "other": container()},
+                                  a=policy("Placement", ["app", "other"], affinity="together"),
+                                  b=policy("Placement", zone="z1"), c=policy("Placement", ["other"], zone="z2")),
+                    "different zones", ["kubernetes"])
+        self.refuse(self.template({"app": container()}, a=policy("Placement", zone="Zone One")),
+                    "no label's value", ["kubernetes"])
+
+    def test_the_names_of_tags_are_ones_that_the_target_takes(self):
+        self.build(self.template({"app": container() | {"metadata": {"a..b/c": "1", "a.b/c": "2"}}}))
+        self.assertEqual(self.cluster.pod("app")["metadata"]["labels"],
+                         {"app.kubernetes.io/name": "app", "a-b-c": "1", "a.b/c": "2"})
+        self.refuse(self.template({"app": container() | {"metadata": {"com.docker.compose.project": "x"}}}),
+                    "Compose keeps for itself", ["compose"])
 
     def test_the_rest_of_what_kubernetes_offers(self):
         self.build(TEMPLATES / "cluster.yaml", "--strict", targets=["kubernetes"])
