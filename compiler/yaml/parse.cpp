@@ -25,6 +25,24 @@ constexpr Error<> kSeveralDocuments{"yaml-documents", "the file holds a second Y
 constexpr std::string_view kReferenceTag = "!ref";
 constexpr std::string_view kCoreTags = "tag:yaml.org,2002:";
 
+// In brackets and braces, yaml-cpp ends a plain scalar at any '?'. So it gets a byte that UTF-8
+// lacks in the place of each one that starts no key.
+constexpr char kHiddenMark = '\xff';
+
+// Empty when there is none to hide.
+std::string with_hidden_marks(std::string_view text) {
+  constexpr std::size_t kNone = std::string_view::npos;
+  std::string hidden;
+  for (std::size_t at = text.find('?', 1); at != kNone; at = text.find('?', at + 1)) {
+    if (std::string_view(" \t\n[{,").find(text[at - 1]) != kNone &&
+        text.substr(at + 1, 1).find_first_not_of(" \t\n") == kNone)
+      continue;
+    if (hidden.empty()) hidden = text;
+    hidden[at] = kHiddenMark;
+  }
+  return hidden;
+}
+
 class TextBuffer : public std::streambuf {
  public:
   explicit TextBuffer(std::string_view text) {
@@ -52,8 +70,8 @@ bool quote_is_closed(std::string_view text) {
 
 class EventReader : public YAML::EventHandler {
  public:
-  EventReader(const SourceFile& file, Diagnostics& diags)
-      : file_(file), diags_(diags), tree_(diags) {}
+  EventReader(const SourceFile& file, bool hides_marks, Diagnostics& diags)
+      : file_(file), hides_marks_(hides_marks), diags_(diags), tree_(diags) {}
 
   YamlDocument take_document() { return tree_.take_document(); }
   Span first_reference() const { return first_reference_; }
@@ -81,7 +99,10 @@ class EventReader : public YAML::EventHandler {
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& text) override {
+                const std::string& parsed) override {
+    const std::string_view text = hides_marks_ && parsed.find(kHiddenMark) != std::string::npos
+                                      ? arena_text(replace_all(parsed, {&kHiddenMark, 1}, "?"))
+                                      : std::string_view(parsed);
     const std::string_view rest = text_at(mark);
     const bool quoted = rest.starts_with('"') || rest.starts_with('\'');
     const std::string_view inside = rest.substr(quoted ? 1 : 0);
@@ -145,6 +166,7 @@ class EventReader : public YAML::EventHandler {
   }
 
   const SourceFile& file_;
+  bool hides_marks_;
   Diagnostics& diags_;
   TreeBuilder tree_;
   Span first_reference_;
@@ -155,9 +177,10 @@ class EventReader : public YAML::EventHandler {
 std::optional<YamlDocument> parse_yaml(const SourceFile& file, Diagnostics& diags,
                                        bool takes_references) {
   const std::size_t errors_before = diags.error_count();
-  TextBuffer buffer(file.text);
+  const std::string hidden = with_hidden_marks(file.text);
+  TextBuffer buffer(hidden.empty() ? file.text : hidden);
   std::istream stream(&buffer);
-  EventReader reader(file, diags);
+  EventReader reader(file, !hidden.empty(), diags);
   YamlDocument document;
   try {
     YAML::Parser parser(stream);

@@ -32,6 +32,10 @@ std::string_view advise(std::string_view line, std::string_view complaint) {
   if (line.find(": !") != std::string_view::npos || line.find(": &") != std::string_view::npos) {
     return "put a value that starts with '!' or '&' in quotes";
   }
+  if (line.find(" ? ") != std::string_view::npos &&
+      complaint.find("flow") != std::string_view::npos) {
+    return "in brackets or braces, put a value that holds ' ? ' in quotes";
+  }
   for (const Remedy& remedy : kRemedies) {
     if (complaint.find(remedy.in_complaint) != std::string_view::npos) return remedy.advice;
   }
