@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/load/csar.h"
+#include "compiler/load/uri.h"
 #include "compiler/support/arena.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
@@ -193,9 +194,14 @@ Text FileDocument::locate_file(const Value& file, Diagnostics& diags) const {
   const auto [place, is_new] = located_.try_emplace({&named_in, file.text()});
   if (!is_new) return place->second;
   const Text package = around->package_of(named_in);
-  std::string found = !package.empty() && file.text().starts_with('/')
-                          ? join_path(package, file.text().substr(1))
-                          : join_path(folder_of(named_in), file.text());
+  const auto path_of = [&](Text name) {
+    return !package.empty() && name.starts_with('/') ? join_path(package, name.substr(1))
+                                                     : join_path(folder_of(named_in), name);
+  };
+  std::string found = path_of(file.text());
+  if (const std::string plain = percent_decoded(without_file_scheme(file.text()));
+      plain != file.text() && !files->is_file(found) && files->is_file(path_of(plain)))
+    found = path_of(plain);
   if (!package.empty()) {
     if (around->package_of(found) != package ||
         !(files->is_file(found) || files->is_folder(found))) {

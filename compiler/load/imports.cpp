@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/load/uri.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
@@ -26,21 +27,8 @@ constexpr Warning<> kReservedPrefix{"bent-value", "the prefix 'tosca' is for the
 constexpr Error<Text> kForeignImport{"import-escapes",
                                      "'{}' lies outside the project, and is no TOSCA file"};
 
-bool is_url(Text text) { return text.find("://") != Text::npos && !text.starts_with("file:"); }
-
-Text without_file_scheme(Text text) {
-  for (const Text scheme : {"file://localhost", "file://", "file:"}) {
-    if (text.starts_with(scheme)) return text.substr(scheme.size());
-  }
-  return text;
-}
-
-// `relative` as seen from the folder that the URL `base` names. It cannot leave the host.
-std::string join_url(Text base, Text relative) {
-  const std::size_t path = std::min(base.find('/', base.find("://") + 3), base.size());
-  return std::string(base.substr(0, path)) +
-         join_path(std::string(base.substr(path)) + '/', relative);
-}
+// A template may lie in a home folder, which takes long to search.
+constexpr std::size_t kMostFolders = 1000;
 
 // Before TOSCA 1.2, each import stands under a name that means nothing.
 const Value& without_name(const Value& item, const Reader& reader) {
@@ -60,33 +48,79 @@ bool defines_profile(Text text, Text name) {
   });
 }
 
+// What lies directly in a folder on disk, sorted.
+std::vector<std::string> entries_of(Text folder) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (std::filesystem::directory_iterator it(folder, error), end; !error && it != end;
+       it.increment(error))
+    paths.push_back(join_path(folder, it->path().filename().string()));
+  std::ranges::sort(paths);
+  return paths;
+}
+
 // The files beside `path`, and the `profile.yaml` of each folder beside it.
 std::vector<std::string> neighbours(Text path, const Files& files) {
   if (files.in_memory(path) != nullptr) return files.list(folder_of(path));
   std::vector<std::string> paths;
-  std::error_code error;
-  for (std::filesystem::directory_iterator it(folder_of(path), error), end; !error && it != end;
-       it.increment(error)) {
-    paths.push_back(join_path(folder_of(path), it->path().filename().string()));
-    paths.push_back(paths.back() + "/profile.yaml");
-  }
+  for (const std::string& entry : entries_of(folder_of(path)))
+    paths.insert(paths.end(), {entry, entry + "/profile.yaml"});
   std::ranges::sort(paths);
   return paths;
+}
+
+// The root of the importer's package, for which the template's folder may stand.
+Text root_of(const FileDocument& importer) {
+  const Text package = importer.around->package_of(importer.path);
+  return !package.empty()
+             ? package
+             : folder_of((importer.entry != nullptr ? *importer.entry : importer).path);
+}
+
+// The files under that root. On disk, the least deep come first, and no link to a folder is
+// followed.
+std::vector<std::string> project_files(const FileDocument& importer, const Files& files) {
+  if (files.in_memory(importer.path) != nullptr) return files.list(root_of(importer));
+  std::vector<std::string> folders{std::string(root_of(importer))};
+  std::vector<std::string> paths;
+  for (std::size_t i = 0; i < std::min(folders.size(), kMostFolders); ++i) {
+    for (std::string& entry : entries_of(folders[i])) {
+      if (file_name_of(entry).starts_with('.')) continue;
+      std::error_code error;
+      const bool is_folder =
+          std::filesystem::is_directory(std::filesystem::symlink_status(entry, error));
+      (is_folder ? folders : paths).push_back(std::move(entry));
+    }
+  }
+  return paths;
+}
+
+std::optional<std::string> profile_among(const std::vector<std::string>& paths, Text name,
+                                         const Files& files) {
+  for (const std::string& path : paths) {
+    // A file may bear the profile's own name, with no ending.
+    const bool is_namesake = name.substr(0, name.find(':')) == file_name_of(path);
+    if (!(is_yaml_file(path) || is_namesake) || !files.is_file(path)) continue;
+    Diagnostics of_other_files;
+    if (defines_profile(files.read_bytes(path, {}, of_other_files).value_or(""), name)) return path;
+  }
+  return std::nullopt;
 }
 
 std::optional<ImportTarget> find_path(ImportTarget target, const std::string& location,
                                       Text written, const FileDocument& importer, Files& files,
                                       Diagnostics& diags) {
   const Text package = importer.around->package_of(importer.path);
-  // A leading slash means the root of the package, for which the template's folder may stand.
-  const Text root = !package.empty()
-                        ? package
-                        : folder_of((importer.entry != nullptr ? *importer.entry : importer).path);
-  const bool from_root = location.starts_with('/') &&
-                         (!package.empty() || (!files.is_file(location) &&
-                                               files.is_file(join_path(root, location.substr(1)))));
-  target.path = from_root ? join_path(root, location.substr(1))
-                          : join_path(folder_of(importer.path), location);
+  const auto path_of = [&](Text name) {
+    std::string beside = join_path(folder_of(importer.path), name);
+    if (!name.starts_with('/')) return beside;
+    std::string from_root = join_path(root_of(importer), name.substr(1));
+    return !package.empty() || (!files.is_file(name) && files.is_file(from_root)) ? from_root
+                                                                                  : beside;
+  };
+  target.path = path_of(location);
+  if (location.find('%') != Text::npos && !files.is_file(target.path))
+    target.path = path_of(percent_decoded(location));
   if (!package.empty() && importer.around->package_of(target.path) != package) {
     diags.report(kImportEscapes, target.span, written, "the CSAR").help("add the file to the CSAR");
     return std::nullopt;
@@ -168,17 +202,11 @@ std::optional<std::string> ImportFinder::find_profile(const Value& name,
   std::vector<std::string> paths = neighbours(importer.path, files_);
   for (const std::string& library : options_.libraries)
     std::ranges::copy(files_.list(library), std::back_inserter(paths));
-  for (const std::string& path : paths) {
-    // A file may bear the profile's own name, with no ending.
-    const bool is_namesake = name.text().substr(0, name.text().find(':')) == file_name_of(path);
-    if (!(is_yaml_file(path) || is_namesake) || !files_.is_file(path)) continue;
-    Diagnostics of_other_files;
-    if (defines_profile(files_.read_bytes(path, {}, of_other_files).value_or(""), name.text()))
-      return path;
-  }
+  if (auto path = profile_among(paths, name.text(), files_)) return path;
   if (names_simple_profile(name.text())) return "";
+  if (auto path = profile_among(project_files(importer, files_), name.text(), files_)) return path;
   diags.report(kUnknownProfile, name.span(), name.text())
-      .help("put its file beside this one, or name its folder with -L");
+      .help("put its file in the template's folder, or name its folder with -L");
   return std::nullopt;
 }
 
@@ -192,7 +220,10 @@ std::optional<std::string> ImportFinder::find_url(const std::string& url, Span s
     }
   }
   if (best != nullptr) {
-    const std::string rest = join_path(".", "./" + url.substr(best->url_prefix.size()));
+    const std::string written = "./" + url.substr(best->url_prefix.size());
+    std::string rest = join_path(".", written);
+    if (!files_.is_file(join_path(best->folder, rest)))
+      rest = join_path(".", percent_decoded(written));
     if (!leaves_folder(rest)) return join_path(best->folder, rest);
     diags.report(kImportEscapes, span, url, "the folder that it is mapped to")
         .help("write the URL without '..'");
