@@ -28,6 +28,11 @@ std::vector<Text> prefixes_of(TypeKind kind) {
   return {};
 }
 
+// The short names that follow no rule.
+constexpr std::pair<Text, Text> kOddNames[] = {{"AbstractStorage", "Abstract.Storage"},
+                                               {"Template.Jinja2", "template.Jinja2"},
+                                               {"Template.Twig", "template.Twig"}};
+
 }  // namespace
 
 Symbol simple_profile_name(Symbol name) {
@@ -65,6 +70,9 @@ Symbol BuiltinTypes::full_name(TypeKind kind, Symbol name) const {
   Text rest = name.text();
   for (const Text start : {Text("tosca:"), prefixes.front()}) {
     if (rest.starts_with(start)) rest.remove_prefix(start.size());
+  }
+  for (const auto& [odd, regular] : kOddNames) {
+    if (rest == odd) rest = regular;
   }
   for (const Text prefix : prefixes) {
     const Symbol full(std::string(prefix).append(rest));

@@ -32,6 +32,8 @@ constexpr Error<Symbol> kFixedValue{"fixed-value", "the value of '{}' is fixed"}
 constexpr Error<std::string_view, std::string_view> kPortOutside{"constraint",
                                                                  "'{}' has to lie within '{}'"};
 
+constexpr Error<std::string> kNoPort{"missing-property", "{} needs a port or a range of ports"};
+
 const Symbol kPortSpec{"tosca.datatypes.network.PortSpec"};
 constexpr std::pair<std::string_view, std::string_view> kPortsAndRanges[] = {
     {"source", "source_range"}, {"target", "target_range"}};
@@ -226,10 +228,24 @@ class Walk {
     }
     if (!valid) return Value::invalid();
     const Value typed = Value::map(fields).at(map.span());
-    return type.identity != kPortSpec || has_ports_in_ranges(typed) ? typed : Value::invalid();
+    return type.identity != kPortSpec || (has_a_port(typed, subject) && has_ports_in_ranges(typed))
+               ? typed
+               : Value::invalid();
   }
 
-  // The Simple Profile says this of a PortSpec in prose, since no constraint can.
+  // The Simple Profile says these two of a PortSpec in prose, since no constraint can.
+  bool has_a_port(const Value& spec, const Subject& subject) const {
+    const auto is_given = [&](const auto& keys) {
+      return spec[keys.first].is_set() || spec[keys.second].is_set();
+    };
+    const std::string_view protocol = spec["protocol"].text();
+    if ((protocol != "tcp" && protocol != "udp") || std::ranges::any_of(kPortsAndRanges, is_given))
+      return true;
+    how_.diags.report(kNoPort, spec.span(), subject.text())
+        .help("add 'source', 'target', 'source_range' or 'target_range'");
+    return false;
+  }
+
   bool has_ports_in_ranges(const Value& spec) const {
     return std::ranges::all_of(kPortsAndRanges, [&](const auto& keys) {
       const Value& port = spec[keys.first];

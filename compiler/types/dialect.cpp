@@ -14,6 +14,8 @@ constexpr std::pair<std::string_view, Dialect> kNames[] = {
     {"tosca_light_yaml_1_0", Dialect::k13},
     {"tosca_simple_yaml_1_0_0", Dialect::k10},
     {"tosca_simple_yaml_1_1_0", Dialect::k11},
+    {"tosca_simple_yaml_1_2_0", Dialect::k12},
+    {"tosca_simple_yaml_1_3_0", Dialect::k13},
     {"tosca_simple_profile_for_nfv_1_0", Dialect::k10},
     {"tosca_simple_profile_for_nfv_1_0_0", Dialect::k10},
 };

@@ -44,7 +44,7 @@ inline constexpr Keyname kImportKeys[] = {
     {"namespace_uri", kText, k10, k13}};
 inline constexpr Grammar kImport{"an import", kImportKeys, &kDescribed};
 
-inline constexpr Keyname kRepositoryKeys[] = {{"url", kText}, {"credential", kAny, k10, k13}};
+inline constexpr Keyname kRepositoryKeys[] = {{"url", kText}, {"credential", kMap, k10, k13}};
 inline constexpr Grammar kRepository{"a repository", kRepositoryKeys, &kDescribed};
 
 inline constexpr Keyname kFunctionKeys[] = {{"signatures", kList}};

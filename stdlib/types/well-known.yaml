@@ -10,6 +10,8 @@ artifact_types:
   tosca.artifacts.Deployment.Image.VM.QCOW2:
     derived_from: tosca.artifacts.Deployment.Image.VM
     file_ext: [qcow2]
+  tosca.artifacts.template.Jinja2: { derived_from: tosca.artifacts.template }
+  tosca.artifacts.template.Twig: { derived_from: tosca.artifacts.template }
 
 capability_types:
   tosca.capabilities.Container.Docker:
