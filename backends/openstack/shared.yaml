@@ -95,6 +95,12 @@ rules:
     attributes:
       ip_address: ${fact(R, 'address')}
 
+  check_openstack_port:
+    for: tosca.nodes.network.Port
+    ignores:
+      ip_range_start: Neutron takes addresses from the whole of a subnet's pool
+      ip_range_end: Neutron takes addresses from the whole of a subnet's pool
+
   check_openstack_server:
     for: tosca.nodes.Compute
     report:

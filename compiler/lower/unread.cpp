@@ -91,7 +91,8 @@ class Audit {
              source_[edge.to].name);
       return;
     }
-    parts(edge, true);
+    // A connection's credential is for the software at its ends.
+parts(edge, !type.is(types::kConnectsTo) || type.is(kRoutesTo));
   }
 
   void policy(const Collective& policy) {
