@@ -7,6 +7,7 @@
 #include "compiler/imply/infrastructure.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
+#include "compiler/model/output_mapping.h"
 #include "compiler/model/vocabulary.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/text.h"
@@ -46,7 +47,7 @@ class ScriptWriter {
   /// `group` is the script's server if that scales, and else null.
   Value write(const Node* group) {
     group_ = group;
-    for (const BootStep& step : steps_) note_wanted_outputs(step);
+    for (std::size_t place = 0; place < steps_.size(); ++place) note_wanted_outputs(place);
     const Node* previous = nullptr;
     for (; current_ < steps_.size(); ++current_) {
       const BootStep& step = steps_[current_];
@@ -60,7 +61,8 @@ class ScriptWriter {
   }
 
   std::vector<BootSecret> secrets() {
-    for (const BootStep& step : steps_) {
+    for (current_ = 0; current_ < steps_.size(); ++current_) {
+      const BootStep& step = steps_[current_];
       if (step.operation != nullptr) words_.json(folded(step.operation->inputs));
       if (step.kind == BootStep::Kind::kContainer) add_container(*step.node);
     }
@@ -175,10 +177,25 @@ class ScriptWriter {
     return words_.text(folded(read.artifact->file));
   }
 
-  void note_wanted_outputs(const BootStep& step) {
+  // Several operations may set one attribute, and a step sees what the last one before it gave.
+  std::optional<OperationOutput> output_read(const Value& call, std::size_t place) const {
+    const std::optional<OperationOutput> last = find_output(call, topology_);
+    if (!last || !call.is_call(calls::kGetAttribute)) return last;
+    while (place-- > 0) {
+      const BootStep& step = steps_[place];
+      if (step.node != last->node || step.edge != nullptr || step.operation == nullptr) continue;
+      if (const Entry* mapping = output_into(*step.operation, call.arguments()[1].symbol(),
+                                             call.arguments()[2].symbol()))
+        return OperationOutput{step.node, step.operation, mapping->name()};
+    }
+    return last;
+  }
+
+  void note_wanted_outputs(std::size_t place) {
+    const BootStep& step = steps_[place];
     if (step.operation == nullptr) return;
     visit_calls(folded(step.operation->inputs), [&](const Value& call) {
-      if (const std::optional<OperationOutput> output = find_output(call, topology_))
+      if (const std::optional<OperationOutput> output = output_read(call, place))
         wanted_[output->operation].insert(output->name);
     });
     if (const auto found = exported_.find(step.operation); found != exported_.end())
@@ -192,12 +209,26 @@ class ScriptWriter {
            call.arguments()[2].symbol() == kPrivateAddress;
   }
 
+  // A node's own earlier steps see an attribute's first value, unless that needs an output too.
+  Value value_before(const Value& call, const Node& node) const {
+    if (!call.is_call(calls::kGetAttribute) || current_ == steps_.size() ||
+        steps_[current_].node != &node)
+      return {};
+    const Value first =
+        folded(first_value(node, call.arguments()[1].symbol(), call.arguments()[2].symbol()));
+    bool needs_output = false;
+    visit_calls(first, [&](const Value& inner) {
+      needs_output |= find_output(inner, topology_).has_value();
+    });
+    return needs_output ? Value() : first;
+  }
+
   // Unset for a call that the target has to answer.
   Value local_word(const Value& call) {
     if (const std::optional<ArtifactRead> read = find_artifact(call, topology_))
       return artifact_word(*read);
     if (reads_own_address(call)) return Value::string("\"$(hostname -I | cut -d' ' -f1)\"");
-    const std::optional<OperationOutput> output = find_output(call, topology_);
+    const std::optional<OperationOutput> output = output_read(call, current_);
     if (!output) return {};
     const auto giver = std::ranges::find(steps_, output->operation, &BootStep::operation);
     if (giver == steps_.end() && hooks_.exports_outputs) return {};
@@ -206,6 +237,8 @@ class ScriptWriter {
       return Value::string(
           fmt::format("\"$(cat {})\"", shell_word(fmt::format("{}/{}", folder, output->name))));
     }
+    if (const Value first = value_before(call, *output->node); first.is_present())
+      return words_.text(first);
     diags_
         .report(kLateOutput, call.span(), output->name.text(), output->operation->name.text(),
                 output->node->name.text())

@@ -6,6 +6,7 @@
 #include "compiler/imply/infrastructure.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
+#include "compiler/model/output_mapping.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/text.h"
 #include "compiler/value/edit.h"
@@ -25,16 +26,16 @@ std::optional<OperationOutput> find_output(const Value& call, const Topology& to
   const Node* node =
       is_output || is_attribute ? topology.find_node(arguments[0].symbol()) : nullptr;
   if (node == nullptr) return std::nullopt;
+  if (is_attribute) {
+    const Symbol capability = arguments[1].symbol();
+    const Symbol name = arguments[2].symbol();
+    const Operation* setter = last_setter(*node, capability, name);
+    if (setter == nullptr) return std::nullopt;
+    return OperationOutput{node, setter, output_into(*setter, capability, name)->name()};
+  }
   for (const Operation& operation : node->operations) {
-    if (operation.when != Operation::When::kItself) continue;
-    if (is_output && operation.name == arguments[2].text())
+    if (operation.when == Operation::When::kItself && operation.name == arguments[2].text())
       return OperationOutput{node, &operation, arguments[3].symbol()};
-    if (is_output) continue;
-    for (const Entry& mapping : operation.outputs.entries()) {
-      const auto path = mapping.value.is_call() ? mapping.value.arguments() : mapping.value.items();
-      if (!path.empty() && path.back() == arguments.back())
-        return OperationOutput{node, &operation, mapping.name()};
-    }
   }
   return std::nullopt;
 }

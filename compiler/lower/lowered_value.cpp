@@ -112,6 +112,10 @@ Value Mapper::lowered_attribute(const Value& call) {
       if (!value.is_set()) value = attribute(*server, {}, kPrivateAddress);
     } else if (node->type->is(kNative) && reference(*node, kMainRole).is_call(native::kRef)) {
       value = Value::call(native::kAttr, {Value::string(lowering.id_of(*node)), arguments[2]});
+    } else if (const PropertyDef* def = node->attribute_definition(capability, name);
+               def != nullptr && def->default_value.is_present() &&
+               !def->default_value.is_symbolic()) {
+      value = def->default_value;
     }
   }
   if (value.is_set()) value = follow_path(value, arguments.subspan(3));

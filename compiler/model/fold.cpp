@@ -4,6 +4,7 @@
 
 #include "compiler/model/calls.h"
 #include "compiler/model/functions.h"
+#include "compiler/model/output_mapping.h"
 #include "compiler/model/topology.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/value/edit.h"
@@ -84,13 +85,11 @@ class Folder {
     if (node == nullptr || std::ranges::any_of(arguments, &Value::is_symbolic)) return call;
     const Symbol capability = arguments[1].symbol();
     const Symbol name = arguments[2].symbol();
-    Value stored = node->use(capability, name);
-    if (call.is_call(calls::kGetAttribute)) {
-      for (const Assignment& attribute : node->attributes) {
-        if (attribute.capability == capability && attribute.name == name) stored = attribute.value;
-      }
-      if (!stored.is_present()) return call;
-    }
+    const bool is_attribute = call.is_call(calls::kGetAttribute);
+    Value stored =
+        is_attribute ? first_value(*node, capability, name) : node->use(capability, name);
+    if (is_attribute && (!stored.is_present() || last_setter(*node, capability, name) != nullptr))
+      return call;
     if (!reading_.empty() && !afford(stored)) return Value::invalid();
     if (stored.is_symbolic()) stored = fold_stored(call, stored);
     return follow_path(stored, arguments.subspan(3));

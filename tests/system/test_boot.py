@@ -215,6 +215,24 @@ class Boot(Case):
                        TICKET={"get_attribute": ["first", "ticket"]}))})
         self.assertEqual([self.seen("after")[name] for name in ("SERIAL", "TICKET")], ["it's 7", "t1"])
 
+    def test_each_operation_sees_what_an_attribute_holds_by_then(self):
+        self.write("step.sh", RECORDER + '    export T="from-$STEP"\n')
+        ticket, address = ["SELF", "ticket"], ["SELF", "api", "ip_address"]
+
+        def step(name, sets):
+            return {"implementation": "step.sh", "outputs": {"T": sets},
+                    "inputs": {"STEP": name, "TICKET": {"get_attribute": ticket}}}
+
+        app = service(create=step("create", ticket), configure=step("configure", ticket),
+                      start=step("start", address), delete=step("delete", ticket))
+        self.boot({"app": app | {"attributes": {"ticket": "first"}},
+                   "after": service(needs=[{"dependency": "app"}], create=record(
+                       "after", TICKET={"get_attribute": ["app", "ticket"]},
+                       AT={"get_attribute": ["app", "api", "ip_address"]}))})
+        self.assertEqual([self.seen(name)["TICKET"] for name in ("create", "configure", "start", "after")],
+                         ["first", "from-create", "from-configure", "from-configure"])
+        self.assertEqual(self.seen("after")["AT"], "from-start")
+
     def test_heat_collects_an_output_that_another_server_reads(self):
         self.write("make.sh", 'printf t1 >"$heat_outputs_path.T"\n')
         done = self.build({
