@@ -114,13 +114,14 @@ void copy_symbolic_defaults(Entity& entity, Editing& editing) {
     entity.properties.push_back(
         {capability, def->name, def->default_value, entity.origin.via, true});
   }
-  for (const PropertyDef* def : entity.type->attributes) {
+  for (const Slot& slot : editing.symbolic_attributes.of(*entity.type)) {
+    const PropertyDef& def = *slot.definition;
     const auto is_it = [&](const Assignment& each) {
-      return each.name == def->name && each.capability.empty();
+      return each.name == def.name && each.capability == slot.capability;
     };
-    if (!def->default_value.is_symbolic() || std::ranges::any_of(entity.attributes, is_it))
-      continue;
-    entity.attributes.push_back({{}, def->name, def->default_value, entity.origin.via, true});
+    if (std::ranges::any_of(entity.attributes, is_it)) continue;
+    entity.attributes.push_back(
+        {slot.capability, def.name, def.default_value, entity.origin.via, true});
   }
 }
 

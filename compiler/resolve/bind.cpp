@@ -150,16 +150,19 @@ void check_named_reads(const Value& value, const Site& site, const Topology& top
   });
 }
 
-void bind_entity(Entity& entity, const Topology& topology, Diagnostics& diags) {
+void bind_property(Assignment& property, const Entity& entity, const Topology& topology,
+                   Diagnostics& diags) {
+  Value& value = property.value;
+  if (!has_unbound(value)) return;
+  value = bind_calls(value, {.self = &entity, .capability = property.capability}, topology, diags);
   // What binding makes constant has not met its schema yet.
-  for (Assignment& each : entity.properties) {
-    if (!has_unbound(each.value)) continue;
-    each.value =
-        bind_calls(each.value, {.self = &entity, .capability = each.capability}, topology, diags);
-    const PropertyDef* def = entity.definition(each.capability, each.name);
-    if (def == nullptr || each.value.is_call() || !each.value.is_present()) continue;
-    each.value = Conformer{diags}.conform(each.value, def->schema, {"property", each.name});
-  }
+  const PropertyDef* def = entity.definition(property.capability, property.name);
+  if (def == nullptr || value.is_call() || !value.is_present()) return;
+  value = Conformer{diags}.conform(value, def->schema, {"property", property.name});
+}
+
+void bind_entity(Entity& entity, const Topology& topology, Diagnostics& diags) {
+  for (Assignment& each : entity.properties) bind_property(each, entity, topology, diags);
   for_each_symbolic(entity, [&](Value& value) {
     if (has_unbound(value)) value = bind_calls(value, {&entity}, topology, diags);
   });

@@ -31,6 +31,10 @@ void check_named_reads(const Value& value, const Site& site, const Topology& top
 
 bool has_unbound(const Value& value);
 
+/// Binds one of the properties of `entity`, which is in `topology`.
+void bind_property(Assignment& property, const Entity& entity, const Topology& topology,
+                   Diagnostics& diags);
+
 /// Binds each value of `entity`, which is in `topology`.
 void bind_entity(Entity& entity, const Topology& topology, Diagnostics& diags);
 

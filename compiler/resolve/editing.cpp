@@ -1,17 +1,11 @@
 #include "compiler/resolve/editing.h"
 
-#include "compiler/model/fold.h"
-#include "compiler/resolve/bind.h"
-#include "compiler/resolve/flows.h"
 #include "compiler/support/diagnostics.h"
-#include "compiler/types/call_syntax.h"
 
 namespace mantus::tosca {
 namespace {
 
 constexpr Error<std::string_view> kUnknownNode{"unknown-node", "there is no node '{}'"};
-constexpr Error<std::uint32_t> kBadCount{"bad-count",
-                                         "a count has to be a whole number from 0 to {}"};
 constexpr Error<std::string_view, Symbol> kNameTaken{"name-taken",
                                                      "there is already {} named '{}'"};
 
@@ -26,9 +20,10 @@ const std::vector<Slot>& SlotsWhere::of(const Type& type) {
       if (test_(*def)) slots.push_back({capability, def});
     }
   };
-  add({}, type.properties);
+  const bool of_attributes = of_ == Of::kAttributes;
+  add({}, of_attributes ? type.attributes : type.properties);
   for (const CapabilityDef* capability : type.capabilities)
-    add(capability->name, capability->properties);
+    add(capability->name, of_attributes ? capability->attributes : capability->properties);
   return slots;
 }
 
@@ -59,28 +54,6 @@ void report_unknown_node(const Value& name, const Topology& topology, Diagnostic
               name.is_scalar() ? std::string(name.text()) : describe(name))
       .help("name one of the node templates")
       .suggest(name.text(), [&] { return topology.node_names(); });
-}
-
-std::uint32_t read_count(const Value& written, const Entity* self, Editing& editing) {
-  if (!written.is_set()) return 1;
-  const Value bound =
-      bind_calls(read_calls(written, editing.reader), {self}, editing.topology, editing.diags);
-  if (bound.is_symbolic() && editing.reader.exact()) {
-    const Schema whole{editing.reader.scope.find(TypeKind::kData, Symbol("integer"))};
-    if (!check_flow(bound, whole, {"a count"}, schemas_in(editing.topology), editing.diags))
-      return 1;
-  }
-  const Value count = decide(bound, editing.topology, editing.diags);
-  if (count.is_symbolic()) {
-    editing.topology.undecided_counts.push_back(count.at(written.span()));
-  } else if (count.is(Value::Kind::kInteger) && count.as_integer() >= 0 &&
-             count.as_integer() <= kLargestCount) {
-    return static_cast<std::uint32_t>(count.as_integer());
-  } else if (!count.is_invalid()) {
-    editing.diags.report(kBadCount, written.span(), kLargestCount)
-        .help(fmt::format("this is {}", count));
-  }
-  return 1;
 }
 
 void report_taken_name(std::string_view noun, Symbol name, Span span, Span other,

@@ -11,7 +11,7 @@
 
 namespace mantus::tosca {
 
-/// A property of an entity itself, or of one of its capabilities.
+/// A property or an attribute of an entity itself, or of one of its capabilities.
 struct Slot {
   Symbol capability;
   const PropertyDef* definition;
@@ -20,11 +20,14 @@ struct Slot {
 /// The slots of each type that pass a test. Many nodes share few types, so they are remembered.
 class SlotsWhere {
  public:
-  explicit SlotsWhere(bool (*test)(const PropertyDef&)) : test_(test) {}
+  enum class Of : std::uint8_t { kProperties, kAttributes };
+  explicit SlotsWhere(bool (*test)(const PropertyDef&), Of of = Of::kProperties)
+      : test_(test), of_(of) {}
   const std::vector<Slot>& of(const Type& type);
 
  private:
   bool (*test_)(const PropertyDef&);
+  Of of_;
   std::unordered_map<const Type*, std::vector<Slot>> slots_;
 };
 
@@ -63,19 +66,18 @@ struct Editing {
   struct IdleValue {
     Symbol node;  ///< Empty when the value stands on none.
     Value value;
-    const PropertyDef* input = nullptr;  ///< When set, only the value's type is in question.
+    const PropertyDef* input = nullptr;   ///< When set, only the value's type is in question.
+    const PropertyDef* output = nullptr;  ///< When set, it goes into what the value reads.
   };
   std::vector<IdleValue> idle_values;
-  SlotsWhere symbolic_defaults{
-      [](const PropertyDef& def) { return def.default_value.is_symbolic(); }};
+  static bool has_symbolic_default(const PropertyDef& def) {
+    return def.default_value.is_symbolic();
+  }
+  SlotsWhere symbolic_defaults{has_symbolic_default};
+  SlotsWhere symbolic_attributes{has_symbolic_default, SlotsWhere::Of::kAttributes};
 };
 
 void report_unknown_node(const Value& name, const Topology& topology, Diagnostics& diags);
-
-/// A count that has to be known now, from 0 to `kLargestCount`. It is 1 after a report, and while
-/// an input that it needs has no value. `self` may be null.
-std::uint32_t read_count(const Value& written, const Entity* self, Editing& editing);
-inline constexpr std::uint32_t kLargestCount = 100'000;
 
 /// Reports that there is a `noun` of that name already.
 void report_taken_name(std::string_view noun, Symbol name, Span span, Span other,

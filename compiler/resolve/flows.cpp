@@ -14,6 +14,8 @@ constexpr Error<std::string, std::string, std::string> kWrongSource{
     "wrong-type", "{} is of type {}, and reads a value of type {}"};
 constexpr Error<std::string, Symbol, Symbol> kWrongResult{
     "wrong-type", "{} is of type '{}', which '{}' never gives"};
+constexpr Error<Symbol, std::string, std::string> kWrongAttribute{
+    "wrong-type", "output '{}' is of type {}, and goes into an attribute of type {}"};
 
 // A collection type may hold itself.
 constexpr int kDeepestEntry = 8;
@@ -77,6 +79,14 @@ bool check_flow(const Value& value, const Schema& wanted, const Subject& subject
   if (may_give(value, wanted.type->primitive)) return true;
   report_wrong_result(value, *wanted.type, subject, diags);
   return false;
+}
+
+void check_output(const PropertyDef* output, const Schema* attribute, Span span,
+                  Diagnostics& diags) {
+  if (output == nullptr || attribute == nullptr || can_flow(output->schema, *attribute)) return;
+  diags
+      .report(kWrongAttribute, span, output->name, type_name(output->schema), type_name(*attribute))
+      .help("make the two types agree");
 }
 
 void check_result(const Value& call, const Schema& wanted, const Subject& subject,

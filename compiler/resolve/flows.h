@@ -14,6 +14,11 @@ bool can_flow(const Schema& from, const Schema& to);
 bool check_flow(const Value& value, const Schema& wanted, const Subject& subject,
                 const SchemaOf& schema_of, Diagnostics& diags);
 
+/// Reports an `output` that the attribute, to which it is mapped at `span`, cannot hold. Either may
+/// be null.
+void check_output(const PropertyDef* output, const Schema* attribute, Span span,
+                  Diagnostics& diags);
+
 /// Reports a call of a file's own function, when none of its signatures gives such a value.
 void check_result(const Value& call, const Schema& wanted, const Subject& subject,
                   const Reader& reader);

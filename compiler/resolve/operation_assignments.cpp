@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "compiler/model/vocabulary.h"
 #include "compiler/resolve/assignments.h"
+#include "compiler/resolve/flows.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/text.h"
 #include "compiler/types/call_syntax.h"
@@ -21,6 +23,7 @@ constexpr Warning<Symbol> kIdleInputs{
 constexpr Warning<Symbol> kIgnoredNotification{
     "ignored-notification", "no target runs the implementation of notification '{}'"};
 
+const Symbol kMachineImage{"tosca.artifacts.Deployment.Image.VM"};
 const Symbol kStandardType{"tosca.interfaces.node.lifecycle.Standard"};
 const Symbol kConfigureType{"tosca.interfaces.relationship.Configure"};
 
@@ -83,7 +86,7 @@ class InterfaceReader {
       check_name(entry, def_.notifications, "notification");
       const OperationDef* def = def_.notifications.find(entry.name());
       if (def == nullptr) continue;
-      check_outputs(read_output_mappings(entry.value["outputs"], def->outputs, reader_));
+      read_outputs(entry.value["outputs"], *def);
       read_inputs(entry.value["inputs"], def->inputs);
       const Value& implementation = implementation_in(entry, reader_);
       if (!implementation.is_present()) continue;
@@ -149,19 +152,37 @@ class InterfaceReader {
         body, [this](Symbol name) { return find_artifact(name); }, reader_);
   }
 
-  void check_outputs(const Value& mappings) const {
-    for (const Entry& output : mappings.entries()) {
-      const std::span<const Value> path = output.value.items();
-      if (entity_.role == Entity::Role::kNode && path.size() >= 2) {
-        editing_.idle_values.push_back(
-            {entity_.name, Value::call(unbound::kGetAttribute, path).at(output.value.span())});
-      } else if (reader_.exact() && path.size() == 2 && path[0].text() == "SELF" &&
-                 entity_.attribute_definition({}, path[1].symbol()) == nullptr &&
-                 entity_.definition({}, path[1].symbol()) == nullptr) {
-        report_not_among(*entity_.type, entity_.type->attributes, "attribute", path[1],
-                         editing_.diags);
-      }
+  Value read_outputs(const Value& section, const OperationDef& operation) const {
+    if (!section.is_set() && !operation.outputs.is_set()) return {};
+    Table<PropertyDef> definitions = slot_of(operation).output_definitions;
+    const Value mappings = read_output_mappings(section, operation.outputs, definitions, reader_);
+    for (const Entry& output : mappings.entries())
+      check_mapping(output.value, reader_.exact() ? definitions.find(output.name()) : nullptr);
+    return mappings;
+  }
+
+  void check_mapping(const Value& mapping, const PropertyDef* output) const {
+    const std::span<const Value> path = mapping.items();
+    if (entity_.role == Entity::Role::kNode && path.size() >= 2) {
+      editing_.idle_values.push_back({entity_.name,
+                                      Value::call(unbound::kGetAttribute, path).at(mapping.span()),
+                                      nullptr, output});
+    } else if (reader_.exact() && path.size() == 2 && path[0].text() == "SELF") {
+      const PropertyDef* attribute = entity_.definition({}, path[1].symbol());
+      if (attribute == nullptr)
+        attribute = find_member(*entity_.type, entity_.type->attributes, "attribute", path[1],
+                                editing_.diags);
+      if (attribute != nullptr)
+        check_output(output, &attribute->schema, mapping.span(), editing_.diags);
     }
+  }
+
+  // The Simple Profile's examples create a server by naming its image here.
+  bool starts_from_image(const Operation& operation) const {
+    const Artifact& primary = operation.implementation.primary;
+    return primary.type != nullptr && !primary.name.empty() && operation.name == "create" &&
+           !operation.inputs.is_set() && primary.type->is(kMachineImage) &&
+           entity_.type->is(types::kCompute);
   }
 
   void add(const OperationDef& def, const Entry* own) {
@@ -188,9 +209,9 @@ class InterfaceReader {
           {entry.key, refines ? merge_maps(inherited->default_value, entry.value) : entry.value});
     }
     if (!inputs.empty()) operation.inputs = Value::map(inputs).at(body["inputs"].span());
-    operation.outputs = read_output_mappings(body["outputs"], def.outputs, reader_);
-    check_outputs(operation.outputs);
+    operation.outputs = read_outputs(body["outputs"], def);
     operation.origin = {own != nullptr ? own->key.span() : def.span, entity_.origin.via};
+    if (starts_from_image(operation)) return;
     if (operation.implementation.primary.file.is_set() || (is_manifest(def_) && !inputs.empty())) {
       entity_.operations.push_back(std::move(operation));
     } else {

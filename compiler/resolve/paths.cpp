@@ -4,6 +4,7 @@
 
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
+#include "compiler/model/output_mapping.h"
 #include "compiler/model/vocabulary.h"
 #include "compiler/resolve/editing.h"
 #include "compiler/support/diagnostics.h"
@@ -84,6 +85,10 @@ class PathWalk {
     if (const Collective* policy = topology_.policies.find(name)) return from(*policy, path);
     if (const std::vector<const Entity*> edges = made_from(name); !edges.empty())
       return pick(edges, path);
+    if (const Node* left_out = is_all(path.front()) ? without_copies(name) : nullptr) {
+      return from(*left_out, path.subspan(1)).is_invalid() ? Value::invalid()
+                                                           : Value::list({}).at(call_.span());
+    }
     report_unknown_node(first, topology_, diags_);
     return Value::invalid();
   }
@@ -118,6 +123,14 @@ class PathWalk {
       node = topology_.find_node(copy_name(first.name, static_cast<std::uint32_t>(copies.size())));
     }
     return copies;
+  }
+
+  // A template with a count of 0 stays in the graph as a removed node.
+  const Node* without_copies(Symbol name) const {
+    for (std::uint32_t index = 0; index < topology_.node_slots(); ++index) {
+      if (const Node& node = topology_[NodeId{index}]; node.name == name) return &node;
+    }
+    return nullptr;
   }
 
   std::vector<const Entity*> made_from(Symbol relationship_template) const {
@@ -310,9 +323,9 @@ class PathWalk {
 
   Value read(const Entity& entity, Symbol capability, Path path) const {
     const PropertyDef* def = member(entity, capability, path[0]);
+    const bool is_attribute = call_.is_call(unbound::kGetAttribute);
     if (def == nullptr) {
       const CapabilityDef* owner = entity.type->capabilities.find(capability);
-      const bool is_attribute = call_.is_call(unbound::kGetAttribute);
       std::vector<Symbol> known =
           (owner != nullptr ? owner->properties : entity.type->properties).names();
       if (is_attribute) {
@@ -327,8 +340,10 @@ class PathWalk {
     }
     if (!check_steps(def->schema, path.subspan(1), diags_)) return Value::invalid();
     if (entity.as_node() != nullptr) return bound_call(entity, Value::string(capability), path);
-    const Value& value = entity.get(def->name);
-    if (!value.is_set() && call_.is_call(unbound::kGetAttribute)) return call_;
+    Value value = is_attribute ? first_value(entity, {}, def->name) : entity.get(def->name);
+    if (!value.is_set()) value = def->default_value;
+    if (is_attribute && (!value.is_set() || last_setter(entity, {}, def->name) != nullptr))
+      return call_;
     const Value part = follow_path(inline_value_(value, entity), path.subspan(1));
     return part.is_set() ? part : Value::null().at(call_.span());
   }

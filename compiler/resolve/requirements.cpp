@@ -6,12 +6,14 @@
 #include "compiler/resolve/assignments.h"
 #include "compiler/resolve/bind.h"
 #include "compiler/resolve/checks.h"
+#include "compiler/resolve/counts.h"
 #include "compiler/resolve/filter.h"
 #include "compiler/resolve/paths.h"
 #include "compiler/resolve/targets.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/call_syntax.h"
 #include "compiler/types/definitions.h"
+#include "compiler/types/ends.h"
 #include "compiler/types/grammar.h"
 #include "compiler/types/node_filter.h"
 #include "compiler/types/type_body.h"
@@ -93,9 +95,7 @@ class RequirementReader {
   bool is_optional() const { return body_["optional"].is_true(); }
 
   Value decided(const Value& written) const {
-    const Value bound = bind_calls(with_index(read_calls(written, reader_)), {need_.source},
-                                   editing_.topology, editing_.diags);
-    return decide(bound, editing_.topology, editing_.diags);
+    return decide_now(with_index(read_calls(written, reader_)), need_.source, editing_);
   }
 
   std::uint32_t edges_so_far() const {
@@ -216,6 +216,7 @@ class RequirementReader {
     need_.filter = bound(both_filters(need_.def->node_filter, own));
     need_.allocation = bound(read_calls(body_["allocation"], reader_));
     if (reader_.exact()) check_wanted_capability(need_, editing_.diags);
+    if (reader_.exact() && !is_named_) check_open_ends();
     if (reader_.exact() || !reader_.strict())
       check_refinement(need_.node_type, need_.def->node, need_.span, reader_);
     if (reader_.exact() && !is_named_) {
@@ -230,6 +231,17 @@ class RequirementReader {
                need_.filter, need_.node_type != nullptr ? need_.node_type : need_.def->node,
                need_.capability_type != nullptr ? need_.capability_type : need_.def->capability,
                reader_);
+  }
+
+  // An assignment that names its target is judged against that node.
+  void check_open_ends() const {
+    check_ends({need_.name,
+                need_.span,
+                need_.capability_type != nullptr ? need_.capability_type : need_.def->capability,
+                {},
+                need_.node_type != nullptr ? need_.node_type : need_.def->node,
+                need_.relationship},
+               *need_.source->type, editing_.diags);
   }
 
   Edge make_edge() const {
@@ -283,6 +295,15 @@ bool differs_by_edge(const Value& body, const Reader& reader) {
   return differs;
 }
 
+Entry with_constant_optional(const Entry& assignment, const Node& source, Editing& editing) {
+  const Entry* optional =
+      editing.reader.strict() ? assignment.value.find(Symbol("optional")) : nullptr;
+  if (optional == nullptr || !optional->value.is_map()) return assignment;
+  return {assignment.key,
+          with_entry(assignment.value,
+                     {optional->key, read_optional(optional->value, source, editing)})};
+}
+
 void check_counts(const Node& source, const std::map<Symbol, Editing::Count>& counts,
                   Editing& editing) {
   if (!editing.topology.undecided_counts.empty()) return;
@@ -323,12 +344,13 @@ bool read_requirements(const Node& source, const Value& section, Pass pass, Edit
           entry.value["node_filter"].is_set() || entry.value["allocation"].is_set();
       waits = waits || selects;
       if (pass != Pass::kBoth && selects != (pass == Pass::kSelected)) continue;
+      const Entry assignment = with_constant_optional(entry, source, editing);
       const std::uint32_t count =
-          read_requirement(source, entry, {entry.key.span(), source.origin.via}, editing);
+          read_requirement(source, assignment, {entry.key.span(), source.origin.via}, editing);
       if (!editing.reader.strict()) continue;
       Editing::Count& total = editing.assigned_counts[source.id()][entry.name()];
       total.all += count;
-      if (!entry.value["optional"].is_true()) total.mandatory += count;
+      if (!assignment.value["optional"].is_true()) total.mandatory += count;
     }
   }
   if (waits && pass == Pass::kNamed) return true;

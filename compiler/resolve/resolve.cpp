@@ -1,10 +1,13 @@
 #include "compiler/resolve/resolve.h"
 
+#include <algorithm>
+
 #include "compiler/load/loader.h"
 #include "compiler/resolve/assignments.h"
 #include "compiler/resolve/bind.h"
 #include "compiler/resolve/checks.h"
-#include "compiler/resolve/flows.h"
+#include "compiler/resolve/counts.h"
+#include "compiler/resolve/idle_values.h"
 #include "compiler/resolve/mapping_rules.h"
 #include "compiler/resolve/requirements.h"
 #include "compiler/resolve/sections.h"
@@ -84,12 +87,14 @@ class TemplateReader {
       check_relationship_template(entry, editing_);
       editing_.relationship_templates.emplace(reader.name_of(entry), entry.value);
     }
-    for (const Entry& entry : without_copies(body_["node_templates"], reader)) read_nodes(entry);
+    std::vector<Entry> nodes = without_copies(body_["node_templates"], reader);
+    order_by_counts(nodes, reader);
+    for (const Entry& entry : nodes) read_nodes(entry);
     std::optional<SubstitutionMappings> mappings = read_mappings(body_, editing_);
     read_groups(body_["groups"], editing_);
     read_policies();
     read_edges();
-    check_idle_values();
+    check_idle_values(editing_);
     for (const Entry& entry : body_["outputs"].entries())
       read_output(entry, {entry.key.span()}, editing_);
     if (mappings && reader.exact()) check_mapping_rules(body_, *mappings, editing_);
@@ -120,26 +125,31 @@ class TemplateReader {
     const Symbol name = editing_.reader.name_of(entry);
     const Span span = entry.key.span();
     const Value& written = either_key(entry.value, "count", "instance_count");
-    std::uint32_t count = read_count(written, nullptr, editing_);
     const Occurrences range =
         editing_.reader.occurrences(entry.value["occurrences"], {0, Occurrences::kUnbounded});
+    std::uint32_t count =
+        written.is_set() ? read_count(written, nullptr, editing_)
+                         : std::min(std::clamp(1U, range.least, range.most), kLargestCount + 1);
     if (written.is_set() && topology_.undecided_counts.empty() &&
         (count < range.least || count > range.most)) {
       diags_.report(kCountOutside, written.span(), count).help("change one of the two");
     }
     if (count > 1 && topology_.node_slots() + count > kLargestCount) {
-      diags_.report(kTooManyNodes, written.span(), kLargestCount).help("lower the counts");
+      diags_.report(kTooManyNodes, written.is_set() ? written.span() : span, kLargestCount)
+          .help("lower the counts");
       count = 1;
     }
     const std::size_t errors = diags_.error_count();
     Node node = read_node(name, entry.value, {span}, editing_);
-    if (!written.is_set()) {
+    if (!written.is_set() && count == 1) {
       add(std::move(node), entry.value);
       return;
     }
     std::vector<const Node*>& copies = editing_.counted[name];
-    if (count == 0)
+    if (count == 0) {
       std::erase_if(editing_.idle_values, [&](const auto& each) { return each.node == name; });
+      if (const Node* left_out = add(node, {})) topology_.remove_node(left_out->id());
+    }
     const Step* step = add_step(nullptr, Step::Kind::kCopy, name, {}, span);
     for (std::uint32_t index = 0; index < count && (index == 0 || diags_.error_count() == errors);
          ++index) {
@@ -181,26 +191,6 @@ class TemplateReader {
     for_each_entity(topology_, [&](Entity& entity) { bind_entity(entity, topology_, diags_); });
     for (const auto& [node, section] : requirements_)
       read_requirements(*node, section, Pass::kSelected, editing_);
-  }
-
-  void check_idle_values() {
-    for (const Input& input : topology_.inputs) {
-      if (!editing_.reader.exact()) break;
-      check_named_reads(input.definition.default_value, {}, topology_, diags_);
-      for (const Value& condition : input.definition.schema.validations)
-        check_named_reads(condition, {}, topology_, diags_);
-    }
-    for (const auto& [node, value, input] : editing_.idle_values) {
-      if (node.empty()) {
-        check_named_reads(value, {}, topology_, diags_);
-        continue;
-      }
-      Diagnostics with_its_operation;
-      const Value bound = bind_calls(value, {topology_.find_node(node)}, topology_,
-                                     input != nullptr ? with_its_operation : diags_);
-      if (input != nullptr)
-        check_flow(bound, input->schema, {"input", input->name}, schemas_in(topology_), diags_);
-    }
   }
 
   const Value& body_;

@@ -4,6 +4,7 @@
 #include "compiler/resolve/paths.h"
 #include "compiler/types/call_syntax.h"
 #include "compiler/types/members.h"
+#include "compiler/types/type_builder.h"
 #include "compiler/value/edit.h"
 
 namespace mantus::tosca {
@@ -32,7 +33,10 @@ class TypeReads {
     for (const Table<OperationDef>* table : {&interface.operations, &interface.notifications}) {
       for (const OperationDef* operation : *table) {
         for (const PropertyDef* input : operation->inputs) check(input, "input");
-        for (const Entry& output : operation->outputs.entries()) follow(output.value.items(), true);
+        for (const Entry& output : operation->outputs.entries()) {
+          check_output(slot_of(*operation).output_definitions.find(output.name()),
+                       follow(output.value.items(), true), output.value.span(), reader_.diags);
+        }
       }
     }
   }

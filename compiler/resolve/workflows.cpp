@@ -62,12 +62,17 @@ class WorkflowChecker {
       editing_.diags.report(kStepsAndImplementation, body["implementation"].span())
           .help("remove one of the two");
     }
-    const Value outputs = read_output_mappings(body["outputs"], {}, reader_);
+    Table<PropertyDef> results;
+    const Value outputs = read_output_mappings(body["outputs"], {}, results, reader_);
     for (const Entry& output : outputs.entries()) {
       const std::span<const Value> path = output.value.items();
       if (path.size() < 2 || path[0].text() == "SELF") continue;
-      bind_calls(Value::call(unbound::kGetAttribute, path).at(output.value.span()), {},
-                 editing_.topology, editing_.diags);
+      const Value read =
+          bind_calls(Value::call(unbound::kGetAttribute, path).at(output.value.span()), {},
+                     editing_.topology, editing_.diags);
+      if (!reader_.exact() || !read.is_call()) continue;
+      check_output(results.find(output.name()), schema_of_read(read, editing_.topology),
+                   output.value.span(), editing_.diags);
     }
     if (reader_.exact()) check_condition(body["precondition"], nullptr);
     if (body["implementation"].is_present())

@@ -3,6 +3,7 @@
 
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/definitions.h"
+#include "compiler/types/ends.h"
 #include "compiler/types/grammar.h"
 #include "compiler/types/members.h"
 #include "compiler/types/node_filter.h"
@@ -231,7 +232,12 @@ void read_requirement(Type& owner, const Entry& entry, const Reader& reader) {
         .help("stay within the inherited range")
         .note(inherited->span, "it is inherited from here");
   }
-  if (reader.exact()) check_node_offers(def, inherited, reader);
+  if (reader.exact()) {
+    check_node_offers(def, inherited, reader);
+    reader.scope.builder->later(
+        TypeBuilder::Stage::kDefaults,
+        [&def, &owner, &diags = reader.diags] { check_ends(def, owner, diags); });
+  }
   def.node_filter = both_filters(
       def.node_filter, read_node_filter(body["node_filter"], FilterOf::kRequirement, reader));
   owner.requirements.put(&def);

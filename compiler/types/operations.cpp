@@ -69,8 +69,8 @@ void refine_operations(Table<OperationDef>& table, std::span<const Entry> entrie
     if (inherited == nullptr && closed_by != nullptr) {
       report_not_among(*closed_by, table, "operation", entry.key, reader.diags);
     }
-    OperationDef& def =
-        reader.scope.builder->keep(inherited != nullptr ? *inherited : OperationDef{});
+    OperationSlot& def =
+        reader.scope.builder->keep(inherited != nullptr ? slot_of(*inherited) : OperationSlot{});
     def.name = reader.name_of(entry);
     def.span = entry.key.span();
     const Value& implementation = implementation_in(entry, reader);
@@ -81,7 +81,8 @@ void refine_operations(Table<OperationDef>& table, std::span<const Entry> entrie
       def.implementation = read_implementation(implementation, find, reader);
     }
     read_inputs(def.inputs, entry.value["inputs"], owner, reader);
-    def.outputs = read_output_mappings(entry.value["outputs"], def.outputs, reader);
+    def.outputs =
+        read_output_mappings(entry.value["outputs"], def.outputs, def.output_definitions, reader);
     if (def.outputs.is_set() && entry.value["outputs"].is_set() &&
         owner.kind == TypeKind::kInterface && reader.exact()) {
       reader.diags.report(kMappingInType, entry.value["outputs"].span())
@@ -110,9 +111,13 @@ void retype_operations(Table<OperationDef>& table, const Table<OperationDef>& ol
                        const Table<OperationDef>& new_type, const Reader& reader) {
   const auto merge = [&](const OperationDef& own, const OperationDef* before,
                          const OperationDef& after) -> const OperationDef& {
-    OperationDef& def = reader.scope.builder->keep(own);
+    OperationSlot& def = reader.scope.builder->keep(slot_of(own));
     retype_definitions(def.inputs, before != nullptr ? before->inputs : Table<PropertyDef>(),
                        after.inputs, reader);
+    retype_definitions(
+        def.output_definitions,
+        before != nullptr ? slot_of(*before).output_definitions : Table<PropertyDef>(),
+        slot_of(after).output_definitions, reader);
     return def;
   };
   retype(table, old_type, new_type, merge);
@@ -241,12 +246,14 @@ std::vector<Entry> operations_in(const Value& body, const Grammar& grammar, cons
   return operations;
 }
 
-Value read_output_mappings(const Value& section, const Value& inherited, const Reader& reader) {
+Value read_output_mappings(const Value& section, const Value& inherited,
+                           Table<PropertyDef>& definitions, const Reader& reader) {
   std::vector<Entry> mappings;
   for (const Entry& entry : section.entries()) {
     if (entry.value.is_map()) {
       const std::scoped_lock lock(reader.scope.builder->mutex);
-      read_definition(entry, nullptr, Role::kInput, reader);
+      definitions.put(
+          &read_definition(entry, definitions.find(entry.name()), Role::kInput, reader));
     }
     const Value& path = main_key(entry.value, "mapping");
     if (!path.is_present() || !reader.check_shape(path, Shape::kList, entry.key.text())) continue;

@@ -28,8 +28,9 @@ Implementation read_implementation(const Value& body, const ArtifactFinder& find
 std::vector<Entry> operations_in(const Value& body, const Grammar& grammar, const Reader& reader);
 
 /// An operation's `outputs` as a map from names to attributes' paths, without those that have none,
-/// added to the `inherited` ones.
-Value read_output_mappings(const Value& section, const Value& inherited, const Reader& reader);
+/// added to the `inherited` ones. Those in the long notation are also put among the `definitions`.
+Value read_output_mappings(const Value& section, const Value& inherited,
+                           Table<PropertyDef>& definitions, const Reader& reader);
 
 /// An operation's `implementation`, which its short notation gives alone. Checks its keynames.
 const Value& implementation_in(const Entry& operation, const Reader& reader);

@@ -26,6 +26,15 @@ struct TypeSlot : Type {
   Value body;
 };
 
+/// What each `OperationDef` is.
+struct OperationSlot : OperationDef {
+  Table<PropertyDef> output_definitions;
+};
+
+inline const OperationSlot& slot_of(const OperationDef& def) {
+  return static_cast<const OperationSlot&>(def);
+}
+
 /// Owns every type and definition of a run. Hold `mutex` while using it.
 class TypeBuilder {
  public:
@@ -82,7 +91,7 @@ class TypeBuilder {
   std::vector<const Type*> primitives_;
   std::tuple<std::deque<TypeSlot>, std::deque<Schema>, std::deque<PropertyDef>,
              std::deque<CapabilityDef>, std::deque<RequirementDef>, std::deque<InterfaceDef>,
-             std::deque<OperationDef>, std::deque<Artifact>>
+             std::deque<OperationSlot>, std::deque<Artifact>>
       kept_;
 };
 
