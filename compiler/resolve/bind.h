@@ -5,6 +5,7 @@
 // A path through a requirement that is still open stays unbound, and is tried again after fusion.
 #pragma once
 
+#include <set>
 #include <type_traits>
 
 #include "compiler/model/fetch_ahead.h"
@@ -19,6 +20,8 @@ struct Site {
   const Entity* self = nullptr;
   const Table<PropertyDef>* local_inputs = nullptr;  ///< A workflow's.
   Symbol capability;  ///< The one of `self` that the value belongs to, if any.
+  /// The requirements that are known to have no edge. Any other may still get one.
+  const std::set<std::pair<NodeId, Symbol>>* emptied = nullptr;
 };
 
 /// Invalid after a report.

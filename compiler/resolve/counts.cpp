@@ -109,6 +109,24 @@ Value read_optional(const Value& written, const Node& self, Editing& editing) {
   return flag.is_symbolic() ? Value::boolean(true).at(written.span()) : flag;
 }
 
+void bind_reads_of_no_edges(Editing& editing) {
+  if (editing.emptied.empty()) return;
+  Topology& topology = editing.topology;
+  for (const auto& requirement : editing.exposed) editing.emptied.erase(requirement);
+  for (const OpenRequirement& open : topology.open_requirements)
+    editing.emptied.erase({open.node, open.name});
+  const auto bind = [&](Value& value, const Entity* self) {
+    if (has_unbound(value))
+      value =
+          bind_calls(value, {.self = self, .emptied = &editing.emptied}, topology, editing.diags);
+  };
+  for_each_entity(topology, [&](Entity& entity) {
+    bind_entity(entity, topology, editing.diags);
+    for_each_symbolic(entity, [&](Value& value) { bind(value, &entity); });
+  });
+  for (Output& output : topology.outputs) bind(output.value, nullptr);
+}
+
 void order_by_counts(std::vector<Entry>& templates, const Reader& reader) {
   // What a count reads may read on, so all the other templates go first.
   const auto is_plain = [&](const Entry& each) {

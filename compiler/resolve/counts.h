@@ -18,6 +18,10 @@ std::uint32_t read_count(const Value& written, const Node* self, Editing& editin
 /// A requirement's `optional` as a constant. It is true while an input that it needs has no value.
 Value read_optional(const Value& written, const Node& self, Editing& editing);
 
+/// Makes an empty list of each read of ALL the edges of a requirement whose count is 0. Needs all
+/// edges and outputs.
+void bind_reads_of_no_edges(Editing& editing);
+
 /// Moves each node template whose count reads other nodes behind those.
 void order_by_counts(std::vector<Entry>& templates, const Reader& reader);
 

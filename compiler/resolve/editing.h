@@ -50,6 +50,8 @@ struct Editing {
   std::unordered_map<Symbol, std::vector<const Node*>> counted;
   /// The requirements that the substitution mappings hand to the outer node.
   std::set<std::pair<NodeId, Symbol>> exposed;
+  /// Those that an assignment gives a count of 0.
+  std::set<std::pair<NodeId, Symbol>> emptied;
   /// What requirements have taken from each capability's properties.
   std::map<std::tuple<NodeId, Symbol, Symbol>, double> allocated;
   /// How many edges each node's assignments have asked for, until all of them are read.

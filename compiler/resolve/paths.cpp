@@ -49,13 +49,13 @@ bool has_artifact(const Node& node, const Value& name) {
 
 class PathWalk {
  public:
-  PathWalk(const Value& call, const Topology& topology,
+  PathWalk(const Value& call, const Site& site, const Topology& topology,
            const std::function<Value(const Value&, const Entity&)>& inline_value,
            Diagnostics& diags)
-      : call_(call), topology_(topology), inline_value_(inline_value), diags_(diags) {}
+      : call_(call), site_(site), topology_(topology), inline_value_(inline_value), diags_(diags) {}
 
-  Value start(const Site& site) const {
-    const Entity* self = site.self;
+  Value start() const {
+    const Entity* self = site_.self;
     const Path path = call_.arguments().subspan(1);
     const Value& first = call_.arguments().front();
     const Text word = first.text();
@@ -63,9 +63,10 @@ class PathWalk {
     if (first.is_call()) return call_;
     if (first.members().size() == 1) return from(*first.members().front(), path);
     // A capability type knows no node, so there SELF may mean the capability.
-    if (word == "SELF" && !site.capability.empty() && reads_value() &&
-        member(*self, {}, path[0]) == nullptr && member(*self, site.capability, path[0]) != nullptr)
-      return read(*self, site.capability, path);
+    if (word == "SELF" && !site_.capability.empty() && reads_value() &&
+        member(*self, {}, path[0]) == nullptr &&
+        member(*self, site_.capability, path[0]) != nullptr)
+      return read(*self, site_.capability, path);
     if (is_keyword(first)) {
       const Edge* edge = self != nullptr ? self->as_edge() : nullptr;
       if (self != nullptr && word == "SELF") return from(*self, path);
@@ -249,6 +250,9 @@ class PathWalk {
     if (edges.empty() && node.type->requirements.find(name) == nullptr) {
       return refuse_member(node, "requirement", path[0], node.type->requirements.names());
     }
+    if (edges.empty() && path.size() > 1 && is_all(path[1]) && site_.emptied != nullptr &&
+        site_.emptied->contains({node.id(), name}))
+      return Value::list({}).at(call_.span());
     return pick(edges, path.subspan(1), to_target);
   }
 
@@ -391,6 +395,7 @@ class PathWalk {
   }
 
   const Value& call_;
+  const Site& site_;
   const Topology& topology_;
   const std::function<Value(const Value&, const Entity&)>& inline_value_;
   Diagnostics& diags_;
@@ -406,7 +411,7 @@ bool is_keyword(const Value& start) {
 Value bind_path(const Value& call, const Site& site, const Topology& topology,
                 const std::function<Value(const Value&, const Entity&)>& inline_value,
                 Diagnostics& diags) {
-  return PathWalk(call, topology, inline_value, diags).start(site);
+  return PathWalk(call, site, topology, inline_value, diags).start();
 }
 
 bool implements(const Entity& entity, const Value& interface, const Value& operation) {

@@ -59,6 +59,7 @@ class RequirementReader {
     if (failed_ || !find_definition() || !read_relationship() || !read_wishes()) return 1;
     const Value& written_count = body_["count"];
     const std::uint32_t count = read_count(written_count, need_.source, editing_);
+    if (count == 0) editing_.emptied.emplace(need_.source->id(), need_.name);
     // The first copy of a node speaks for the others, before their edges are made.
     const auto copies = editing_.counted.find(need_.source->name);
     const std::size_t sources = copies != editing_.counted.end() ? copies->second.size() : 1;

@@ -97,6 +97,7 @@ class TemplateReader {
     check_idle_values(editing_);
     for (const Entry& entry : body_["outputs"].entries())
       read_output(entry, {entry.key.span()}, editing_);
+    bind_reads_of_no_edges(editing_);
     if (mappings && reader.exact()) check_mapping_rules(body_, *mappings, editing_);
     read_workflows(body_["workflows"], editing_);
     check_graph(
