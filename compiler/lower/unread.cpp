@@ -92,7 +92,7 @@ class Audit {
       return;
     }
     // A connection's credential is for the software at its ends.
-parts(edge, !type.is(types::kConnectsTo) || type.is(kRoutesTo));
+    parts(edge, !type.is(types::kConnectsTo) || type.is(kRoutesTo));
   }
 
   void policy(const Collective& policy) {
