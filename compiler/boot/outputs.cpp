@@ -30,8 +30,9 @@ std::optional<OperationOutput> find_output(const Value& call, const Topology& to
     const Symbol capability = arguments[1].symbol();
     const Symbol name = arguments[2].symbol();
     const Operation* setter = last_setter(*node, capability, name);
-    if (setter == nullptr) return std::nullopt;
-    return OperationOutput{node, setter, output_into(*setter, capability, name)->name()};
+    const Entry* mapping = setter != nullptr ? output_into(*setter, capability, name) : nullptr;
+    if (mapping == nullptr) return std::nullopt;
+    return OperationOutput{node, setter, mapping->name()};
   }
   for (const Operation& operation : node->operations) {
     if (operation.when == Operation::When::kItself && operation.name == arguments[2].text())

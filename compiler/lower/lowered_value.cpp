@@ -7,6 +7,7 @@
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/functions.h"
+#include "compiler/model/output_mapping.h"
 #include "compiler/model/vocabulary.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/value/edit.h"
@@ -114,7 +115,8 @@ Value Mapper::lowered_attribute(const Value& call) {
       value = Value::call(native::kAttr, {Value::string(lowering.id_of(*node)), arguments[2]});
     } else if (const PropertyDef* def = node->attribute_definition(capability, name);
                def != nullptr && def->default_value.is_present() &&
-               !def->default_value.is_symbolic()) {
+               !def->default_value.is_symbolic() &&
+               last_setter(*node, capability, name) == nullptr) {
       value = def->default_value;
     }
   }

@@ -9,10 +9,10 @@ namespace mantus {
 /// What the template assigns to the attribute, or else the property of its name. May be unset.
 Value first_value(const Entity& entity, Symbol capability, Symbol attribute);
 
-/// The output of `operation` that goes into the attribute, or null.
+/// The output of `operation` that goes into the whole attribute, or null.
 const Entry* output_into(const Operation& operation, Symbol capability, Symbol attribute);
 
-/// The last operation of a deployment that has such an output, or null.
+/// The last operation of a deployment that sets the attribute or a part of it, or null.
 const Operation* last_setter(const Entity& entity, Symbol capability, Symbol attribute);
 
 }  // namespace mantus
