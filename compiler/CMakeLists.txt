@@ -8,6 +8,9 @@ target_link_libraries(mantus-base
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE ${CMAKE_DL_LIBS} "${YAML_CPP_LIBRARY}" "${NETTLE_LIBRARY}" Boost::headers)
 mantus_precompile_headers(mantus-base)
+# RapidJSON 1.1.0 adds to a null pointer to see that its empty buffer has no room, and reads nothing there.
+set_source_files_properties(value/json.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-sanitize=pointer-overflow SKIP_PRECOMPILE_HEADERS ON)
 
 # The built-in library. Aspects' tests stay out of the binary.
 add_executable(mantus-embed embed/main.cpp)
