@@ -95,7 +95,7 @@ class RuleReader {
       }
     }
     for (const std::uint32_t place : order_by_references(dependents, "filters", diags_))
-      aspect_.filters.push_back(std::move(filters[place]));
+      aspect_.filters.push_back(filters[place]);
   }
 
   Declarations with_subject(Selection& selection) const {
