@@ -1,5 +1,8 @@
 #include "compiler/support/parallel.h"
 
+#include <pthread.h>
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <thread>
@@ -17,6 +20,18 @@ std::size_t threads_for(std::size_t count) {
   if (count < 2 || sharing_cores) return 1;
   const unsigned limit = thread_limit;
   return std::min<std::size_t>(count, limit != 0 ? limit : std::thread::hardware_concurrency());
+}
+
+// Linux may queue a new thread behind the one that made it, and move it to an idle core only at the
+// next tick. That wait is as long as the work of a thousand nodes.
+void send_to_another_core(std::jthread& worker) {
+  cpu_set_t allowed;
+  const int own = sched_getcpu();
+  if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(own, &others);
+  pthread_setaffinity_np(worker.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(worker.native_handle(), sizeof allowed, &allowed);
 }
 
 }  // namespace
@@ -40,6 +55,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
       drain();
       owner.adopt(arena);
     });
+    send_to_another_core(workers.back());
   }
   drain();
 }
