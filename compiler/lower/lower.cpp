@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <vector>
 
 #include "compiler/imply/infrastructure.h"
 #include "compiler/lower/halves.h"
@@ -62,6 +63,8 @@ Node* main_resource(Mapper& mapper, const Node* node) {
 /// at the near end only: between two servers, the boot scripts do the waiting.
 void order_by_requirements(Mapper& mapper) {
   const Topology& source = mapper.lowering.source;
+  // Gathered first, since each call of `add_dependencies` copies all that the resource waits for.
+  std::unordered_map<Symbol, std::vector<Value>> needs;
   for (const Edge* edge : source.edges()) {
     if (edge->used && edge->name != "dependency") continue;
     const Node* needed = main_resource(mapper, &source[edge->to]);
@@ -70,8 +73,11 @@ void order_by_requirements(Mapper& mapper) {
     if (waiting == nullptr && !source[edge->to].type->is(types::kCompute)) {
       waiting = main_resource(mapper, server_of(source[edge->from], source));
     }
-    if (waiting != nullptr) add_dependencies(*waiting, native::ref(needed->name));
+    if (waiting != nullptr) needs[waiting->name].push_back(native::ref(needed->name));
   }
+  Topology& graph = mapper.lowering.stack.graph;
+  for (const auto& [name, references] : needs)
+    add_dependencies(graph[graph.find_node(name)->id()], Value::list(references));
 }
 
 /// Nothing more is asked of a node that exists already: its properties only describe it.

@@ -86,3 +86,11 @@ class Limits(Case):
                            f"    n{i}: {{ type: T, properties: {{ text: {text(i + 1)} }} }}\n" for i in range(size))
                        + f"    n{size}: {{ type: T, properties: {{ text: end }} }}\n")
             self.refuses(code)
+
+    def test_a_dense_graph_inside_the_limits_builds(self):
+        many = "type: Compute, capabilities: { scalable: { properties: { default_instances: 600 } } }"
+        self.write("main.yaml", "tosca_definitions_version: tosca_simple_yaml_1_3\n"
+                   f"topology_template:\n  node_templates:\n    first: {{ {many} }}\n"
+                   f"    then: {{ {many}, requirements: [dependency: first] }}\n")
+        self.mantus("build", "main.yaml", "-t", "hot", preexec_fn=confine)
+        self.assertGreater((self.folder / "out/hot/main.yaml").read_text().count("first"), 600 * 600)
