@@ -54,8 +54,7 @@ std::string_view IdSpace::claim(std::string_view id, Symbol name, const Origin& 
 
 std::string snake_id(Symbol name) {
   std::string id(name.text());
-  std::ranges::replace_if(
-      id, [](char c) { return !is_alphanumeric(c) && c != '-'; }, '_');
+  std::ranges::replace_if(id, [](char c) { return !is_alphanumeric(c) && c != '-'; }, '_');
   if (id.empty() || is_digit(id.front()) || id.front() == '-') id.insert(0, "_");
   return with_digest(std::move(id), name, "_");
 }
@@ -101,14 +100,14 @@ void append_source_comment(std::string& out, const Node& resource, const Node* p
 }
 
 void append_resources(std::string& out, std::span<const Node* const> resources, std::size_t indent,
-                      const std::function<void(std::string&, const Node&)>& print) {
-  Diagnostics none;
+                      Diagnostics& diags,
+                      const std::function<void(std::string&, const Node&, Diagnostics&)>& print) {
   append_in_parallel(
-      out, resources.size(), none, [&](std::string& text, std::size_t i, Diagnostics&) {
+      out, resources.size(), diags, [&](std::string& text, std::size_t i, Diagnostics& reports) {
         fetch_ahead(resources, i);
         if (i != 0) text += '\n';
         append_source_comment(text, *resources[i], i != 0 ? resources[i - 1] : nullptr, indent);
-        print(text, *resources[i]);
+        print(text, *resources[i], reports);
       });
 }
 

@@ -51,7 +51,8 @@ void append_banner(std::string& out);
 /// Appends what `print` does for each resource, on all cores, with blank lines between them. A
 /// comment names the node that the resources below it came from.
 void append_resources(std::string& out, std::span<const Node* const> resources, std::size_t indent,
-                      const std::function<void(std::string&, const Node&)>& print);
+                      Diagnostics& diags,
+                      const std::function<void(std::string&, const Node&, Diagnostics&)>& print);
 
 /// Names the node that `resource` came from, unless `previous`, which may be null, did too.
 void append_source_comment(std::string& out, const Node& resource, const Node* previous,

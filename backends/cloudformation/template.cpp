@@ -183,9 +183,10 @@ class Printer {
     std::erase_if(printed, [](const Node* each) {
       return each->type->name == kCondition || each->type->name == kRule;
     });
-    append_resources(out_, printed, 2, [this](std::string& text, const Node& resource) {
-      append_resource(text, resource);
-    });
+    append_resources(out_, printed, 2, diags_,
+                     [this](std::string& text, const Node& resource, Diagnostics&) {
+                       append_resource(text, resource);
+                     });
   }
 
   void append_resource(std::string& text, const Node& resource) const {

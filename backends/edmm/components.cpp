@@ -4,7 +4,6 @@
 #include "backends/edmm/attachments.h"
 #include "backends/edmm/edmm.h"
 #include "backends/standards.h"
-#include "compiler/boot/embedding.h"
 #include "compiler/imply/imply.h"
 #include "compiler/imply/infrastructure.h"
 #include "compiler/lower/functions.h"
@@ -47,7 +46,7 @@ class Components {
         source_(lowering.source),
         diags_(lowering.diags),
         policies_(lowering),
-        embedder_(embedder_for(lowering)),
+        attachments_(lowering),
         components_(TypeKind::kNode, diags_),
         relations_(TypeKind::kRelationship, diags_),
         values_(lowering, components_) {}
@@ -138,7 +137,7 @@ class Components {
 
   Symbol relation_type(const Edge& edge, Properties& reader_properties) {
     const DeclaredType& general = relations_.type_for(edge.type);
-    const Value operations = write_operations(edge, reader_properties, embedder_, lowering_);
+    const Value operations = attachments_.write_operations(edge, reader_properties);
     Properties properties(edge, source_[edge.from], values_, lowering_);
     properties.add_stated();
     if (!operations.is_set() && properties.entries().empty()) return general.name;
@@ -184,8 +183,8 @@ class Components {
     }
     const Value options[] = {
         description_of(node.description), node.metadata.is_set() ? metadata_of(node) : Value(),
-        write_artifacts(node, embedder_, lowering_),
-        write_operations(node, properties, embedder_, lowering_), relations_of(node, properties)};
+        attachments_.write_artifacts(node), attachments_.write_operations(node, properties),
+        relations_of(node, properties)};
     for (const Entry& property : properties.entries())
       type.declare(property.name(), property.value);
     Node* made =
@@ -213,7 +212,7 @@ class Components {
   const Topology& source_;
   Diagnostics& diags_;
   Policies policies_;
-  Embedder embedder_;
+  Attachments attachments_;
   TypeTable components_;
   TypeTable relations_;
   Values values_;

@@ -1,6 +1,7 @@
 #include "backends/edmm/edmm.h"
 
 #include <algorithm>
+#include <mutex>
 #include <unordered_set>
 
 #include "backends/edmm/types.h"
@@ -57,15 +58,14 @@ class Model {
     const Topology& graph = stack_.graph;
     types_ = stack_.settings["component_types"];
     for (const Entry& type : types_.entries()) declared_.insert(type.name());
-    std::string out;
-    const Node* previous = nullptr;
-    for (const Node* resource : in_print_order(graph)) {
-      out += previous != nullptr ? "\n" : "\ncomponents:\n";
-      append_source_comment(out, *resource, std::exchange(previous, resource), 2);
-      append_yaml_entry(out, component(*resource), 2);
-    }
-    const Value relation_types = printable(stack_.settings["relation_types"], graph.span);
-    if (out.empty()) out = "\ncomponents: {}\n";
+    const std::vector<const Node*> resources = in_print_order(graph);
+    for (const Node* resource : resources) declare(*resource);
+    std::string out = resources.empty() ? "\ncomponents: {}\n" : "\ncomponents:\n";
+    append_resources(out, resources, 2, diags_,
+                     [this](std::string& text, const Node& resource, Diagnostics& diags) {
+                       append_yaml_entry(text, component(resource, diags), 2);
+                     });
+    const Value relation_types = printable(stack_.settings["relation_types"], graph.span, diags_);
 
     // Only now is it known which inputs the components read.
     std::string top;
@@ -81,42 +81,46 @@ class Model {
   }
 
  private:
-  Value printable(const Value& value, Span owner) {
+  Value printable(const Value& value, Span owner, Diagnostics& diags) {
     const Span span = value.span().known() ? value.span() : owner;
-    if (value.is_string()) check_text(value.text(), span);
+    if (value.is_string()) check_text(value.text(), span, diags);
     if (value.is_scalar()) return value;
     if (!value.is_call()) {
-      return map_children(value, [&](const Value& part) { return printable(part, span); });
+      return map_children(value, [&](const Value& part) { return printable(part, span, diags); });
     }
     if (value.is_call(native::kRef)) return Value::string(edmm::name_for(native::named_by(value)));
     if (value.is_call(native::kRaw)) return value.arguments().front();
     if (value.is_call(calls::kGetInput) && value.arguments().size() == 1) {
       const Symbol name = native::named_by(value);
-      inputs_.emplace(name, span);
+      const std::scoped_lock lock(inputs_mutex_);
+      Span& first_read = inputs_.emplace(name, span).first->second;
+      first_read = std::min(first_read, span);
       return Value::string(fmt::format("${{GLOBAL.{}}}", edmm::name_for(name)));
     }
-    diags_.report(kNoFunction, span, value.function())
+    diags.report(kNoFunction, span, value.function())
         .help("give it values that are known when the template is built");
     return Value::null();
   }
 
-  void check_text(std::string_view text, Span span) {
+  static void check_text(std::string_view text, Span span, Diagnostics& diags) {
     const bool is_null = text == "null" || text == "~";
     if (!is_null && text.find("${") == std::string_view::npos) return;
-    diags_.report(kNotText, span, is_null ? "no value" : "a reference, and has no escape")
+    diags.report(kNotText, span, is_null ? "no value" : "a reference, and has no escape")
         .help("pass it as the input of an operation, where it stays text");
   }
 
-  Entry component(const Node& resource) {
-    const Symbol name = edmm::name_for(resource.name);
+  void declare(const Node& resource) {
     const Symbol type = resource.type->name;
-    ids_.claim(name.text(), resource.name, resource.origin);
+    ids_.claim(edmm::name_for(resource.name).text(), resource.name, resource.origin);
     if (declared_.insert(type).second) {
       types_ = with_entry(types_, {type, Value::map({{"extends", Value::string("base")}})});
     }
-    std::vector<Entry> fields{{kType, Value::string(type)}};
+  }
+
+  Entry component(const Node& resource, Diagnostics& diags) {
+    std::vector<Entry> fields{{kType, Value::string(resource.type->name)}};
     if (const Value properties = fields_of(resource); properties.is_set()) {
-      fields.emplace_back(kProperties, printable(properties, resource.origin.span));
+      fields.emplace_back(kProperties, printable(properties, resource.origin.span, diags));
     }
     for (const Assignment& option : resource.properties) {
       if (option.capability != native::kOptions || option.name == native::kDependsOn ||
@@ -125,12 +129,12 @@ class Model {
       }
       fields.emplace_back(option.name, option.name == "description"
                                            ? option.value
-                                           : printable(option.value, resource.origin.span));
+                                           : printable(option.value, resource.origin.span, diags));
     }
     if (const Value relations = relations_of(resource); !relations.items().empty()) {
-      fields.emplace_back(kRelations, printable(relations, resource.origin.span));
+      fields.emplace_back(kRelations, printable(relations, resource.origin.span, diags));
     }
-    return {name, Value::map(fields)};
+    return {edmm::name_for(resource.name), Value::map(fields)};
   }
 
   /// The open inputs, and the outputs: both are properties of the model.
@@ -144,9 +148,10 @@ class Model {
       model.declare(name, output->value);
       ids.claim(name.text(), output->name, output->origin);
       outputs.emplace_back(
-          name, map_of_set({{kType, model.properties[name][kType]},
-                            {"description", description_of(output->description)},
-                            {"default_value", printable(output->value, output->origin.span)}}));
+          name,
+          map_of_set({{kType, model.properties[name][kType]},
+                      {"description", description_of(output->description)},
+                      {"default_value", printable(output->value, output->origin.span, diags_)}}));
     }
     std::vector<Entry> all;
     for (const auto& [name, read_at] : inputs_) {
@@ -176,6 +181,7 @@ class Model {
   IdSpace ids_;
   Value types_;
   std::unordered_set<Symbol> declared_;
+  std::mutex inputs_mutex_;
   std::map<Symbol, Span> inputs_;
 };
 

@@ -165,9 +165,10 @@ class Printer {
       const Symbol id = resource_id(resource->name);
       if (id != resource->name) claim_changed_id(id, *resource);
     }
-    append_resources(out_, resources, 2, [this](std::string& text, const Node& resource) {
-      append_resource(text, resource);
-    });
+    append_resources(out_, resources, 2, diags_,
+                     [this](std::string& text, const Node& resource, Diagnostics&) {
+                       append_resource(text, resource);
+                     });
     check_limit("resources", "resources", resources.size());
   }
 

@@ -120,9 +120,10 @@ class Printer {
     std::erase_if(printed,
                   [](const Node* each) { return each->type->name.text().starts_with(kProvider); });
     if (!printed.empty()) out_ += '\n';
-    append_resources(out_, printed, 0, [this](std::string& text, const Node& resource) {
-      append_resource(text, resource);
-    });
+    append_resources(out_, printed, 0, diags_,
+                     [this](std::string& text, const Node& resource, Diagnostics&) {
+                       append_resource(text, resource);
+                     });
   }
 
   void append_resource(std::string& text, const Node& resource) const {

@@ -44,8 +44,11 @@ class StandaloneWriter {
       const Artifact& file = script.parts.front()->implementation.primary;
       const auto bytes = files_.content_of(file);
       if (!bytes) return false;
-      script.text = *bytes;
-      if (bytes->starts_with("#!") && bytes->find('\r') == std::string_view::npos) return true;
+      if (bytes->starts_with("#!") && bytes->find('\r') == std::string_view::npos) {
+        script.text = *bytes;
+        script.copy_of = file.path;
+        return true;
+      }
     }
     for (const Artifact* artifact : artifacts) place(*artifact, folded(artifact->deploy_path));
     for (const Operation* part : script.parts) run(*part);

@@ -15,7 +15,8 @@ struct StandaloneScript {
   Symbol interface;
   Symbol name;
   std::string text;
-  std::vector<Entry> variables;         ///< Lower-case names, and the calls that they stand for.
+  std::string_view copy_of;      ///< The path of the file, if `text` is one as the user wrote it.
+  std::vector<Entry> variables;  ///< Lower-case names, and the calls that they stand for.
   std::vector<const Operation*> parts;  ///< The operation and its advice. None is marked as used.
 };
 

@@ -165,12 +165,29 @@ topology_template:
 
     def test_scripts_run(self):
         scripts = self.build("main.yaml", "edmm") / "scripts"
-        configure = (scripts / "app" / "configure.sh").read_text()
+        configure = (scripts / "app.configure.sh").read_text()
         self.run_script(configure, {"INPUT_KEY": "k"}, status=1)
         self.run_script(configure, {"INPUT_KEY": "k'$x", "APP_FROM_TWO_PUBLIC_ADDRESS": "192.0.2.1"})
         self.assertEqual(self.shown(), AWKWARD + "|k'$x@192.0.2.1")
-        self.run_script((scripts / "store" / "create.sh").read_text(), {})
+        self.run_script((scripts / "store.create.sh").read_text(), {})
         self.assertEqual((self.folder / ".mantus/store/data/seed").read_text(), "#!/bin/sh\necho plain\n")
+
+    def test_components_share_a_script_that_runs_as_it_is(self):
+        texts = {"a/set up.sh": "#!/bin/sh\necho a\n", "b/set up.sh": "#!/bin/sh\necho b\n"}
+        uses = {"one": "a/set up.sh", "two": "b/set up.sh", "three": "a/set up.sh"}
+        for path, text in texts.items():
+            self.write(path, text)
+        nodes = {name: {"type": "Compute", "interfaces": {"Standard": {"operations": {"create": path}}}}
+                 for name, path in uses.items()}
+        self.write("t.yaml", yaml.safe_dump({"tosca_definitions_version": "tosca_simple_yaml_1_3",
+                                             "topology_template": {"node_templates": nodes}}))
+        folder = self.build("t.yaml", "edmm")
+        components = yaml.safe_load((folder / "main.yaml").read_text())["components"]
+        for name, path in uses.items():
+            script = components[name]["operations"]["create"]
+            self.assertNotIn(" ", script)
+            self.assertEqual((folder / script).read_text(), texts[path])
+        self.assertEqual(len(list((folder / "scripts").iterdir())), len(texts))
 
 
 class Occi(Standards):
