@@ -69,10 +69,11 @@ std::vector<const Node*> selected_nodes(const Topology& topology) {
   std::vector<const Node*> nodes;
   std::unordered_map<Symbol, std::uint32_t> places;
   Digraph graph;
-  for (const Node* node : topology.nodes()) {
-    if (!node->select) continue;
-    nodes.push_back(node);
-    places.emplace(node->name, graph.vertex_count++);
+  for (std::uint32_t index = 0; index < topology.node_slots(); ++index) {
+    const Node& node = topology[NodeId{index}];
+    if (!node.select || node.removed) continue;
+    nodes.push_back(&node);
+    places.emplace(node.name, graph.vertex_count++);
   }
   if (nodes.size() < 2) return nodes;
   for (const Node* node : nodes) {

@@ -17,6 +17,7 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/digraph.h"
 #include "compiler/support/files.h"
+#include "compiler/support/parallel.h"
 #include "compiler/types/call_syntax.h"
 #include "compiler/types/conditions.h"
 #include "compiler/types/definitions.h"
@@ -74,6 +75,12 @@ class Checker {
   Checker(Topology& topology, const CheckOptions& options, Diagnostics& diags)
       : topology_(topology), options_(options), diags_(diags) {}
 
+  void check_all() {
+    for_each_entity(std::as_const(topology_), [this](const Entity& entity) { check(entity); });
+    for (const Output& output : topology_.outputs) check_calls(output.value);
+  }
+
+ private:
   void check(const Entity& entity) {
     if (entity.type->is_invalid) return;
     const Diagnostics::Context context(
@@ -107,7 +114,6 @@ class Checker {
     });
   }
 
- private:
   // Folding finds a value that depends on itself.
   Value folded(const Value& written) {
     const std::size_t errors = diags_.error_count();
@@ -354,11 +360,15 @@ const PropertyDef* blank_of_examples(const Entity& entity, const Topology& topol
 
 void check_graph(Topology& topology, const CheckOptions& options, Diagnostics& diags) {
   for (Entity* reader : mark_secret_flows(topology, diags)) bind_entity(*reader, topology, diags);
-  Checker checker(topology, options, diags);
-  for_each_entity(std::as_const(topology), [&](const Entity& entity) { checker.check(entity); });
-  for (const Output& output : topology.outputs) checker.check_calls(output.value);
-  check_cycles(topology, diags);
-  check_normative_nodes(topology, diags);
+  constexpr std::uint32_t kManyNodes = 8000;
+  Diagnostics of_structure;
+  // The checker changes only inputs, which the second job does not read.
+  parallel_if(topology.node_slots() > kManyNodes, 2, [&](std::size_t job) {
+    if (job == 0) return Checker(topology, options, diags).check_all();
+    check_cycles(topology, of_structure);
+    check_normative_nodes(topology, of_structure);
+  });
+  diags.merge(std::move(of_structure));
 }
 
 }  // namespace mantus::tosca

@@ -1,9 +1,10 @@
 #include "compiler/resolve/prose_rules.h"
 
 #include <algorithm>
-#include <map>
+#include <tuple>
 
 #include "compiler/model/calls.h"
+#include "compiler/model/fetch_ahead.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/functions.h"
 #include "compiler/model/vocabulary.h"
@@ -55,22 +56,47 @@ void check_network(const Node& network, Diagnostics& diags) {
   }
 }
 
+// What only one of a server's ports may have: a number, or being the default.
+struct PortClaim {
+  NodeId server;
+  bool is_order;
+  std::int64_t number;
+  const Node* port;
+
+  auto subject() const { return std::tuple(server, is_order, number); }
+};
+
+std::vector<PortClaim> port_claims(const Topology& topology) {
+  const std::vector<const Node*> ports = topology.nodes_of(types::kPort);
+  std::vector<PortClaim> claims;
+  for (std::size_t place = 0; place < ports.size(); ++place) {
+    fetch_ahead(std::span(ports), place);
+    const Node& port = *ports[place];
+    const bool is_default = written(port, kIsDefault).is_true();
+    const Value& order = written(port, kOrder);
+    if (!is_default && !order.is_number()) continue;
+    const Topology::Edges binding = topology.edges_from(port.id(), kBinding);
+    if (binding.empty()) continue;
+    if (is_default) claims.push_back({(*binding).to, false, 0, &port});
+    if (order.is_number()) claims.push_back({(*binding).to, true, order.as_integer(), &port});
+  }
+  return claims;
+}
+
 void check_ports(const Topology& topology, Diagnostics& diags) {
-  std::map<std::tuple<NodeId, Symbol, std::int64_t>, const Node*> holders;
-  for (const Node* port : topology.nodes_of(types::kPort)) {
-    for (const Symbol property : {kIsDefault, kOrder}) {
-      const Value& value = written(*port, property);
-      if (property == kOrder ? !value.is_number() : !value.is_true()) continue;
-      const Node* server = topology.required_by(port->id(), kBinding);
-      if (server == nullptr) continue;
-      const auto [place, is_new] = holders.try_emplace(
-          {server->id(), property, property == kOrder ? value.as_integer() : 0}, port);
-      if (is_new) continue;
-      diags
-          .report(kRivalPorts, value.span(), place->second->name, port->name, server->name,
-                  property)
-          .help(property == kOrder ? "number a server's ports from 0" : "keep it on one of them");
+  std::vector<PortClaim> claims = port_claims(topology);
+  std::ranges::stable_sort(claims, {}, &PortClaim::subject);
+  const PortClaim* holder = nullptr;
+  for (const PortClaim& claim : claims) {
+    if (holder == nullptr || holder->subject() != claim.subject()) {
+      holder = &claim;
+      continue;
     }
+    const Symbol property = claim.is_order ? kOrder : kIsDefault;
+    diags
+        .report(kRivalPorts, written(*claim.port, property).span(), holder->port->name,
+                claim.port->name, topology[claim.server].name, property)
+        .help(claim.is_order ? "number a server's ports from 0" : "keep it on one of them");
   }
 }
 
