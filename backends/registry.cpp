@@ -61,7 +61,7 @@ constexpr std::array kTargets{
            .emit = emit_kubernetes,
            .deploy = deploy_kubernetes,
            .lower = lower_kubernetes,
-           .merge = containers::overlaid},
+           .merge = containers::overridden},
     Target{.name = "compose",
            .provider = "compose",
            .summary = "Docker Compose",

@@ -12,6 +12,7 @@
 #include "compiler/driver/weaving.h"
 #include "compiler/fuse/fuse.h"
 #include "compiler/fuse/replaced.h"
+#include "compiler/fuse/secret_properties.h"
 #include "compiler/gaml/architecture.h"
 #include "compiler/imply/implier.h"
 #include "compiler/imply/infrastructure.h"
@@ -222,6 +223,9 @@ bool prepare_targets(Compilation& compilation, std::span<const TargetId> targets
       [&compilation](const TargetId& target) { return types_with_rules(target, compilation); });
   ResolvedTemplate resolved = timings.run(
       "resolve", [&] { return resolve_template(*compilation.document, job.inputs, diags); });
+  timings.run("fuse", [&] {
+    mark_secret_properties(resolved.topology, 0, *compilation.substitutions, diags);
+  });
   if (!diags.has_errors()) check_profile(compilation, resolved.topology, diags);
   compilation.aspects = timings.run("aspects", [&] {
     return load_aspects(job.aspects, job.settings, *compilation.document, compilation.loader,

@@ -6,6 +6,7 @@
 #include "compiler/check/paths.h"
 #include "compiler/fuse/copies.h"
 #include "compiler/fuse/fuse.h"
+#include "compiler/fuse/secret_properties.h"
 #include "compiler/project/waivers.h"
 #include "compiler/resolve/resolve.h"
 #include "compiler/support/diagnostics.h"
@@ -27,6 +28,7 @@ WeaveOptions options_for(Phase phase, Compilation& compilation, const ReplacedNo
   if (phase == Phase::kNative) return options;
   options.fuse = [&compilation, target](Topology& topology, std::uint32_t first,
                                         Diagnostics& diags) {
+    mark_secret_properties(topology, first, *compilation.substitutions, diags);
     fuse_abstract_nodes(topology, first, *compilation.substitutions, target, !target.name.empty(),
                         nullptr, diags);
   };

@@ -14,6 +14,8 @@ constexpr Error<Symbol> kCollectiveNameTaken{
     "made-name-taken", "this group or policy would be named '{}', but that name is taken"};
 constexpr Error<Symbol, Symbol, Symbol> kNoPlace{
     "no-inner-node", "'{}' has no one place for the artifact '{}' of '{}'"};
+constexpr Error<std::string_view, Symbol, Symbol, Symbol> kSelectedChanged{
+    "no-inner-node", "the {} '{}' of '{}' would be lost, since '{}' takes that node's place"};
 constexpr Warning<Symbol, Symbol, Symbol> kOverruled{
     "ineffective-property", "the property '{}' of '{}' has no effect, since '{}' takes its place"};
 constexpr Warning<Symbol, Symbol, Symbol> kNotPublic{
@@ -44,6 +46,34 @@ void fill_selected(Instance& instance) {
   }
 }
 
+// The node outside is the user's, and a template only chooses it.
+void refuse_changes(const Node& selected, const Node& outside, const Instance& instance) {
+  const auto refuse = [&](Span span, std::string_view kind, Symbol name) {
+    note_steps(
+        instance.diags.report(kSelectedChanged, span, kind, name, selected.name, outside.name)
+            .help("move it to the node outside, or ask for it with a node_filter"),
+        instance.step);
+  };
+  for (const Assignment& each : selected.properties) {
+    if (!each.is_default && each.value != outside.get(each.capability, each.name))
+      refuse(each.value.span(), "property", full_name(each));
+  }
+  for (const Operation& each : selected.operations) {
+    if (is_own(each, selected)) refuse(each.origin.span, "operation", each.name);
+  }
+  for (const Artifact& each : selected.artifacts) {
+    if (selected.type->artifacts.find(each.name) == nullptr)
+      refuse(each.span, "artifact", each.name);
+  }
+  for (const Edge& edge : instance.inner().edges_from(selected.id())) {
+    const std::optional<NodeId> end = instance.parts[edge.to.index].node;
+    bool is_there = false;
+    for (const Edge& other : instance.topology.edges_from(outside.id(), edge.name))
+      is_there = is_there || other.to == end;
+    if (!is_there) refuse(edge.origin.span, "requirement", edge.name);
+  }
+}
+
 bool name_parts(Instance& instance) {
   instance.parts.resize(instance.inner().node_slots());
   fill_selected(instance);
@@ -51,6 +81,7 @@ bool name_parts(Instance& instance) {
   for (std::uint32_t index = 0; index < instance.parts.size(); ++index) {
     const Node& node = instance.inner()[NodeId{index}];
     Instance::Part& part = instance.parts[index];
+    if (part.is_outer) refuse_changes(node, *instance.node_for(node.id()), instance);
     if (node.removed || part.is_outer || std::ranges::count(instance.left_out, node.id()) != 0)
       continue;
     part.name = dotted(instance.outer.name, node.name);

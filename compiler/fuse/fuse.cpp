@@ -77,19 +77,19 @@ class Fusion {
     return true;
   }
 
-  void report_unmet_wishes() { wishes_.report_unmet(topology_, diags_); }
+  void report_unmet_wishes() {
+    Matcher matcher(topology_, substitutions_, target_, must_match_, diags_);
+    wishes_.report_unmet(
+        topology_, [&](const Node& node) { return matcher.is_abstract(node); }, diags_);
+  }
   bool changed_graph() const { return !links_.empty(); }
 
  private:
   std::vector<Choice> match(std::uint32_t first) {
     Matcher matcher(topology_, substitutions_, target_, must_match_, diags_);
     std::vector<Choice> choices;
-    for (std::uint32_t index = first; index < topology_.node_slots(); ++index) {
-      const Node& node = topology_[NodeId{index}];
-      if (node.removed || node.type == nullptr || node.type->is_invalid ||
-          !matcher.is_abstract(node))
-        continue;
-      if (std::optional<Choice> choice = matcher.choose(node))
+    for (const Node* node : matcher.abstract_nodes(first)) {
+      if (std::optional<Choice> choice = matcher.choose(*node))
         choices.push_back(std::move(*choice));
     }
     return choices;

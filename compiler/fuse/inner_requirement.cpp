@@ -42,11 +42,12 @@ Value written_at(const Instance& instance, const Place& place) {
 
 // Read in the template's terms, with a stand-in for the target. Nothing after a report.
 std::optional<Edge> read_inside(const Edge& edge, const Value& written, Instance& instance,
-                                const Place& place) {
+                                const Place& place, const RequirementDef& requirement) {
   Topology scratch = instance.inner();
   Node stand_in;
   stand_in.name = dotted(instance.outer.name, instance.topology[edge.to].name);
   stand_in.type = instance.topology[edge.to].type;
+  if (!has_wanted_type(*stand_in.type, &requirement)) stand_in.type = requirement.node;
   scratch.add_node(stand_in);
   const Value assignment =
       with_entry(without_key(written.is_map() ? written : Value(), kNodeFilter),
@@ -85,6 +86,10 @@ void merge_operations(Edge& edge, std::vector<Operation> inner) {
 
 }  // namespace
 
+bool has_wanted_type(const Type& target, const RequirementDef* requirement) {
+  return requirement == nullptr || requirement->node == nullptr || target.is(*requirement->node);
+}
+
 const OpenRequirement* open_inside(const Instance& instance, const Place& place) {
   for (const OpenRequirement& open : instance.inner().open_requirements) {
     if (open.node == place.node && open.name == place.name) return &open;
@@ -110,8 +115,9 @@ Wish wish_at(Instance& instance, const Place& place) {
                    read_node_filter(written[kNodeFilter], FilterOf::kRequirement, reader));
   const Value& node = main_key(written, "node");
   const bool names_type = node.is_string() && !names_template(written, instance);
+  const Type* declared = requirement != nullptr ? requirement->node : nullptr;
   return {&asker, instance.step,
-          names_type ? document.find(TypeKind::kNode, node.symbol()) : nullptr,
+          names_type ? document.find(TypeKind::kNode, node.symbol()) : declared,
           instance.translate(filter)};
 }
 
@@ -121,7 +127,7 @@ void add_inner_relationship(Edge& edge, Instance& instance, const Place& place,
   if (!written["relationship"].is_set() &&
       (requirement.relationship == nullptr || edge.type->is(*requirement.relationship)))
     return;
-  std::optional<Edge> inner = read_inside(edge, written, instance, place);
+  std::optional<Edge> inner = read_inside(edge, written, instance, place, requirement);
   if (!inner) return;
   if (!edge.type->is(*inner->type)) edge.type = inner->type;
   for (const Assignment& each : inner->properties) {

@@ -5,6 +5,9 @@
 
 namespace mantus {
 
+/// `requirement` may be null.
+bool has_wanted_type(const Type& target, const RequirementDef* requirement);
+
 /// Null when the template does not mention it, or names its target.
 const OpenRequirement* open_inside(const Instance& instance, const BoundaryMapping::Inner& place);
 

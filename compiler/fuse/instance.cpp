@@ -7,6 +7,7 @@
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/vocabulary.h"
+#include "compiler/support/digraph.h"
 #include "compiler/types/call_syntax.h"
 #include "compiler/types/conform.h"
 #include "compiler/value/secret.h"
@@ -17,18 +18,26 @@ namespace {
 constexpr Error<Symbol, Symbol> kUnboundInput{"unbound-input",
                                               "nothing gives the input '{}' a value for '{}'"};
 
-// Those of `nodes` that are not the `end` of an edge between two of them.
-std::vector<NodeId> not_at(NodeId Edge::*end, const Instance& instance) {
-  std::vector<bool> is_end(instance.parts.size());
+// The added nodes that are not the `end` of an arc between two of them. Those on a circle count as
+// one, or else a circle would leave none.
+std::vector<NodeId> not_at(std::uint32_t Digraph::Arc::*end, const Instance& instance) {
   const auto is_added = [&](NodeId id) {
     return instance.parts[id.index].node && !instance.parts[id.index].is_outer;
   };
+  Digraph graph{instance.inner().node_slots()};
   for (const Edge* edge : instance.inner().edges()) {
-    if (is_added(edge->from) && is_added(edge->to)) is_end[(edge->*end).index] = true;
+    if (is_added(edge->from) && is_added(edge->to))
+      graph.arcs.push_back({edge->from.index, edge->to.index});
+  }
+  const std::vector<std::uint32_t> circle = strong_components_of(graph);
+  std::vector<bool> is_end(circle.size());
+  for (const Digraph::Arc& arc : graph.arcs) {
+    if (circle[arc.from] != circle[arc.to]) is_end[circle[arc.*end]] = true;
   }
   std::vector<NodeId> found;
-  for (std::uint32_t index = 0; index < is_end.size(); ++index) {
-    if (!is_end[index] && is_added({index})) found.push_back(instance.node_for({index})->id());
+  for (std::uint32_t index = 0; index < circle.size(); ++index) {
+    if (!is_end[circle[index]] && is_added({index}))
+      found.push_back(instance.node_for({index})->id());
   }
   std::ranges::sort(found, {}, [&](NodeId id) { return instance.topology[id].name; });
   return found;
@@ -107,7 +116,7 @@ Value Instance::read_input(const Value& call) {
     if (input.sensitive) {
       // A secret that nobody names is asked for at deploy time.
       Input parameter = input;
-      parameter.name = parameter.definition.name = dotted(outer.name, name);
+      parameter.name = parameter.definition.name = dotted(stable_name(outer), name);
       parameter.origin.via = step;
       binding->value = calls::get_input(parameter.name).at(call.span()).as_sensitive();
       if (topology.inputs.find(parameter.name) == nullptr) topology.inputs.add(parameter);
@@ -162,8 +171,8 @@ Node* Instance::sole_resource() const {
   return found.size() == 1 ? &topology[found.front()] : nullptr;
 }
 
-std::vector<NodeId> Instance::tops() const { return not_at(&Edge::to, *this); }
+std::vector<NodeId> Instance::tops() const { return not_at(&Digraph::Arc::to, *this); }
 
-std::vector<NodeId> Instance::bottoms() const { return not_at(&Edge::from, *this); }
+std::vector<NodeId> Instance::bottoms() const { return not_at(&Digraph::Arc::from, *this); }
 
 }  // namespace mantus

@@ -47,7 +47,8 @@ struct Instance {
   /// The node behind the first mapped capability, or else the only one that is hosted on nothing
   /// and is no part of a server or a network. Null when that leaves a choice.
   Node* sole_resource() const;
-  /// Those of `nodes()` that no other of them requires, or that require no other.
+  /// Those of `nodes()` that no other of them requires, or that require no other. Requirements
+  /// that form a circle do not count.
   std::vector<NodeId> tops() const;
   std::vector<NodeId> bottoms() const;
 

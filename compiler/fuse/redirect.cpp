@@ -60,8 +60,13 @@ Value read_in_capability(const Value& call, const Instance& instance, Symbol cap
 Value read_property(const Value& call, const Instance& instance, Symbol capability, Symbol name) {
   if (const Value inside = read_in_capability(call, instance, capability, name); inside.is_set())
     return inside;
-  if (const Value& own = instance.outer.use(capability, name); own.is_present()) return own;
   const BoundaryMapping* mapping = find_mapping(instance.mappings().properties, capability, name);
+  // Inside, another of the node's values may have taken the place of a default.
+  if (mapping != nullptr && instance.outer.assignment(capability, name) == nullptr) {
+    if (const Value inside = read_inside(call, instance, mapping->inner); inside.is_set())
+      return inside;
+  }
+  if (const Value& own = instance.outer.use(capability, name); own.is_present()) return own;
   if (mapping == nullptr) return {};
   if (mapping->constant.is_set()) return mapping->constant;
   for (const Instance::Binding& binding : instance.bindings) {

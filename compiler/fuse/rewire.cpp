@@ -19,7 +19,6 @@ constexpr Error<Symbol, Symbol, Symbol> kNoInnerEnd{
 std::optional<Symbol> fitting_capability(const Node& node, const RequirementDef* requirement,
                                          Symbol preferred) {
   if (requirement == nullptr) return preferred;
-  if (requirement->node != nullptr && !node.type->is(*requirement->node)) return std::nullopt;
   if (!requirement->capability_name.empty()) return requirement->capability_name;
   if (requirement->capability == nullptr) return preferred;
   const auto fits = [&](const CapabilityDef* each) {
@@ -46,11 +45,10 @@ class Rewiring {
       bool is_taken = false;
       for (const BoundaryMapping::Inner& place : mapping->inner) {
         if (instance_.node_for(place.node) == nullptr) continue;
-        if (!place.name.empty()) fulfil(place, *edge);
-        if (!place.name.empty() || instance_.parts[place.node.index].node == edge->to)
+        if (place.name.empty() && instance_.parts[place.node.index].node != edge->to) continue;
+        is_taken = true;
+        if (place.name.empty() || fulfil(place, *edge))
           wishes.add(wish_at(instance_, place), *edge, topology_);
-        is_taken =
-            is_taken || !place.name.empty() || instance_.parts[place.node.index].node == edge->to;
       }
       if (!is_taken) report_no_inner_end(*edge);
     }
@@ -126,12 +124,14 @@ class Rewiring {
         principal != nullptr && !is_plain_dependency(edge))
       ends = {principal->id()};
     for (const NodeId end : ends) {
+      if (!has_wanted_type(*topology_[end].type, requirement)) continue;
       if (const auto capability = fitting_capability(topology_[end], requirement, edge.capability))
         add_copy(edge, edge.from, end, *capability);
     }
   }
 
-  void fulfil(const BoundaryMapping::Inner& place, const Edge& outer) {
+  // False after a report. The target may be abstract yet, so its type is left to a wish.
+  bool fulfil(const BoundaryMapping::Inner& place, const Edge& outer) {
     const Node& source = *instance_.node_for(place.node);
     const Node& target = topology_[outer.to];
     const RequirementDef* requirement = source.type->requirements.find(place.name);
@@ -143,7 +143,7 @@ class Rewiring {
                                                  place.name, source.name);
       error.help("name a node of the type and with the capability that the inner node asks for");
       note_steps(error.note(source.origin.span, "the inner node is here"), instance_.step);
-      return;
+      return false;
     }
     // A target that the template gives to a single requirement is only its default.
     if (is_first && requirement != nullptr && requirement->occurrences.most == 1) {
@@ -155,6 +155,7 @@ class Rewiring {
     edge.name = place.name;
     if (requirement != nullptr) add_inner_relationship(edge, instance_, place, *requirement);
     add_copy(std::move(edge), source.id(), target.id(), *capability);
+    return true;
   }
 
   void report_no_inner_end(const Edge& edge) {

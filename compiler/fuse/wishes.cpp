@@ -35,7 +35,9 @@ void Wishes::add(const Wish& wish, const Edge& edge, const Topology& topology) {
     open_.push_back({wish, &edge, std::move(advice)});
 }
 
-void Wishes::report_unmet(const Topology& topology, Diagnostics& diags) {
+void Wishes::report_unmet(const Topology& topology,
+                          const std::function<bool(const Node&)>& stays_abstract,
+                          Diagnostics& diags) {
   if (open_.empty()) return;
   // An edge keeps its origin when fusion moves its ends.
   std::map<std::pair<Span, const Step*>, std::vector<const Edge*>> by_origin;
@@ -44,10 +46,12 @@ void Wishes::report_unmet(const Topology& topology, Diagnostics& diags) {
   for (Open& open : open_) {
     const Edge& edge = *open.edge;
     const auto fits = [&](const Edge* moved) {
-      return passes(open.wish, topology[moved->to], moved->capability, topology, open.advice);
+      return stays_abstract(topology[moved->to]) ||
+             passes(open.wish, topology[moved->to], moved->capability, topology, open.advice);
     };
-    if (topology[edge.to].removed &&
-        std::ranges::any_of(by_origin[{edge.origin.span, edge.origin.via}], fits))
+    if (topology[edge.to].removed
+            ? std::ranges::any_of(by_origin[{edge.origin.span, edge.origin.via}], fits)
+            : stays_abstract(topology[edge.to]))
       continue;
     if (open.advice.empty()) continue;
     note_steps(diags

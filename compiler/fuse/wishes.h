@@ -3,6 +3,7 @@
 // fits as it is written, or as it is fused.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,9 @@ class Wishes {
   /// `edge` leads from the abstract node to the one outside, which has not been fused yet.
   void add(const Wish& wish, const Edge& edge, const Topology& topology);
 
-  /// Call it when no abstract node is left to fuse.
-  void report_unmet(const Topology& topology, Diagnostics& diags);
+  /// Call it when no abstract node is left to fuse. One that `stays_abstract` may yet fit.
+  void report_unmet(const Topology& topology,
+                    const std::function<bool(const Node&)>& stays_abstract, Diagnostics& diags);
 
  private:
   struct Open {

@@ -16,6 +16,7 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/parallel.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/json.h"
 #include "compiler/yaml/fields.h"
 
 namespace mantus {
@@ -104,7 +105,7 @@ void accept_existing(Mapper& mapper) {
     // The rules for a volume that several share know it by its one node.
     if (node->type->is(types::kBlockStorage)) {
       const Value id = fold(mapper.policies.existing_id(*node), source, mapper.lowering.diags);
-      const auto [other, is_new] = volumes.emplace(describe(id), node);
+      const auto [other, is_new] = volumes.emplace(print_json(id), node);
       if (!is_new && !id.is_sensitive() && !id.is_invalid()) {
         mapper.lowering.diags
             .report(kSameVolume, node->origin.span, other->second->name, node->name)

@@ -115,6 +115,16 @@ bool Matcher::is_abstract(const Node& node) {
   return true;
 }
 
+std::vector<const Node*> Matcher::abstract_nodes(std::uint32_t first) {
+  std::vector<const Node*> found;
+  for (std::uint32_t index = first; index < topology_.node_slots(); ++index) {
+    const Node& node = topology_[NodeId{index}];
+    if (!node.removed && node.type != nullptr && !node.type->is_invalid && is_abstract(node))
+      found.push_back(&node);
+  }
+  return found;
+}
+
 // The nearest ancestor that has a candidate or a mapping decides. A candidate for a normative type
 // such as `Root` does not make all of its subtypes abstract.
 bool Matcher::needs_substitution(const Type& type) {

@@ -30,6 +30,9 @@ class Matcher {
   /// nothing else could build it.
   bool is_abstract(const Node& node);
 
+  /// Those from that index on.
+  std::vector<const Node*> abstract_nodes(std::uint32_t first);
+
   /// Nothing when no candidate fits or the best ones tie. Unless it must match, it reports only
   /// what no target or input could put right.
   std::optional<Choice> choose(const Node& node);

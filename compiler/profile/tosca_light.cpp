@@ -90,7 +90,10 @@ class LightCheck {
           "relationship_types", "interface_types", "topology_template", "service_template"});
     flat_metadata(root, kTemplate);
     for (const Entry& entry : root["interface_types"].entries()) {
-      if (entry.name() == kLifecycle) continue;
+      if (entry.name() == kLifecycle) {
+        lifecycle(entry.value, kTypes);
+        continue;
+      }
       report(kTypes, entry.key.span(), kUseLifecycle, "'{}' is a custom interface type",
              entry.name());
     }
@@ -129,17 +132,19 @@ class LightCheck {
     }
   }
 
-  void definitions(const Value& section, Text what, const Condition& condition) {
-    for (const Entry& entry : section.entries()) {
-      only(entry.value, what, condition,
-           {"type", "description", "metadata", "default", "value", "required"});
-      const Value& name = entry.value["type"];
-      if (name.is_set() && !is_among(name.text(), {"string", "integer", "float", "boolean",
-                                                   "timestamp", "null", "list", "map"})) {
-        report(condition, name.span(), "use string, integer, float or boolean",
-               "the type of '{}' is not one of YAML's", entry.name());
-      }
+  void definition(const Entry& entry, Text what, const Condition& condition) {
+    only(entry.value, what, condition,
+         {"type", "description", "metadata", "default", "value", "required"});
+    const Value& name = entry.value["type"];
+    if (name.is_set() && !is_among(name.text(), {"string", "integer", "float", "boolean",
+                                                 "timestamp", "null", "list", "map"})) {
+      report(condition, name.span(), "use string, integer, float or boolean",
+             "the type of '{}' is not one of YAML's", entry.name());
     }
+  }
+
+  void definitions(const Value& section, Text what, const Condition& condition) {
+    for (const Entry& entry : section.entries()) definition(entry, what, condition);
   }
 
   bool is_normative(const Type& type) const {
@@ -172,14 +177,28 @@ class LightCheck {
                "'{}' is not the standard lifecycle interface", entry.name());
         continue;
       }
-      for (const Value* section : {&entry.value, &entry.value["operations"]}) {
-        for (const Entry& operation : section->entries()) {
-          if (is_among(operation.key.text(), {"type", "description", "inputs", "operations",
-                                              "create", "configure", "start", "stop", "delete"})) {
-            continue;
-          }
-          report(condition, operation.key.span(), kUseLifecycle,
-                 "'{}' is no operation of the standard lifecycle", operation.name());
+      lifecycle(entry.value, condition);
+    }
+  }
+
+  void lifecycle(const Value& body, const Condition& condition) {
+    const auto inputs = [&](const Value& holder) {
+      for (const Entry& input : holder["inputs"].entries()) {
+        // A template only assigns them.
+        if (&condition == &kTypes && input.value["type"].is_set())
+          definition(input, "an input", condition);
+      }
+    };
+    inputs(body);
+    for (const Value* section : {&body, &body["operations"]}) {
+      for (const Entry& entry : section->entries()) {
+        const Text key = entry.key.text();
+        if (is_among(key, {"create", "configure", "start", "stop", "delete"})) {
+          inputs(entry.value);
+        } else if (!is_among(key, {"type", "derived_from", "version", "metadata", "description",
+                                   "inputs", "operations"})) {
+          report(condition, entry.key.span(), kUseLifecycle,
+                 "'{}' is no operation of the standard lifecycle", entry.name());
         }
       }
     }

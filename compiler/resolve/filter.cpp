@@ -101,6 +101,30 @@ std::string described(const Value& clause, const Topology& topology) {
   return "a condition on a secret";
 }
 
+// A plug-in sees `node` as one of its own type, with properties that the graph's node lacks.
+Value typed_for(const Value& clause, const Node& node, const Topology& topology,
+                Diagnostics& diags) {
+  const Node* own = topology.find_node(node.name);
+  if (own == nullptr || own->type == node.type)
+    return Comparisons{schemas_in(topology), diags}.type_all(clause);
+  const auto gained = [&](const Value& call) -> const PropertyDef* {
+    const std::span<const Value> path = call.arguments();
+    if (!call.is_call(calls::kGetProperty) || path[0].symbol() != node.name ||
+        own->get(path[1].symbol(), path[2].symbol()).is_set())
+      return nullptr;
+    return node.definition(path[1].symbol(), path[2].symbol());
+  };
+  const auto schema_of = [&](const Value& call) {
+    const PropertyDef* def = call.arguments().size() == 3 ? gained(call) : nullptr;
+    return def != nullptr ? &def->schema : schema_of_read(call, topology);
+  };
+  return rewrite_calls(Comparisons{schema_of, diags}.type_all(clause), [&](const Value& call) {
+    const std::span<const Value> path = call.arguments();
+    if (gained(call) == nullptr) return call;
+    return follow_path(node.get(path[1].symbol(), path[2].symbol()), path.subspan(3));
+  });
+}
+
 // A boolean, or what is left of a clause that cannot be decided. Unset when one reads no value.
 Value filter_outcome(const Value& filter, const Node& node, Symbol wanted, const Topology& topology,
                      std::string& reason, Diagnostics& diags) {
@@ -111,8 +135,7 @@ Value filter_outcome(const Value& filter, const Node& node, Symbol wanted, const
       if (follows_edge(call)) return read_through_edge(call, node, wanted, topology);
       return without_case(read_of(call, node, wanted), node, topology, diags);
     });
-    const Value typed = Comparisons{schemas_in(topology), diags}.type_all(reads);
-    const Value verdict = decide(typed, topology, diags);
+    const Value verdict = decide(typed_for(reads, node, topology, diags), topology, diags);
     if (verdict.is_true() || (verdict.is_symbolic() && outcome.is_symbolic())) continue;
 
     reason =

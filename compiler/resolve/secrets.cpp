@@ -15,6 +15,7 @@
 #include "compiler/types/call_syntax.h"
 #include "compiler/types/conform.h"
 #include "compiler/value/edit.h"
+#include "compiler/value/json.h"
 #include "compiler/value/secret.h"
 #include "compiler/value/secret_entry.h"
 
@@ -244,7 +245,7 @@ class FlowFinder {
   bool is_new(const Flow& read, const Entity* reader) {
     std::string path(read.value.function().text());
     for (const Value& step : read.value.arguments())
-      path.append("/").append(step.is_scalar() ? std::string(step.text()) : describe(step));
+      path.append("/").append(step.is_scalar() ? std::string(step.text()) : print_json(step));
     return read.value.arguments().size() <= kLongestPath &&
            seen_.emplace(reader, read.is_secret, std::move(path)).second;
   }

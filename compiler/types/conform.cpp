@@ -84,16 +84,23 @@ class Walk {
       typed = give_type(value, schema, subject);
       --depth_;
     }
-    if (typed.is_invalid()) return Value::invalid().at(extent_of(value));
+    if (typed.is_invalid()) return refused(value, subject);
     if (typed.is_symbolic()) return typed;
     if (value.is_sensitive() || (subject.secret && can_be_secret(typed)))
       typed = typed.as_sensitive();
     const bool valid = (schema.type == nullptr || satisfies(typed, schema.type->schema, subject)) &&
                        satisfies(typed, schema, subject);
-    return valid ? typed : Value::invalid().at(extent_of(value));
+    return valid ? typed : refused(value, subject);
   }
 
  private:
+  // A secret that lacks its quotes may have been read as a map, so its keys are concealed too.
+  Value refused(const Value& value, const Subject& subject) const {
+    const Value refusal = Value::invalid().at(extent_of(value));
+    if (subject.secret && how_.sources != nullptr) conceal_value(refusal, *how_.sources);
+    return refusal;
+  }
+
   // In a value without a schema, only the keys tell what is secret.
   Value mark_secrets(const Value& value) {
     if (value.is_map()) return conform_entries(value, {}, {}, false);
@@ -314,11 +321,10 @@ class Walk {
     Diagnostic& error =
         how_.diags.report(kWrongType, value.span(), subject.text(), describe_values(type));
     error.help(fmt::format("this is {}", describe(value.kind())));
-    // A lone key is no call, but a text that lacks its quotes, and may be a secret.
+    // The key is not named: it may be a part of a secret that lacks its quotes.
     if (value.entries().size() == 1 && value.entries().front().value.is_present() &&
         type.primitive != Primitive::kList) {
-      error.help(fmt::format("this is a map: '{}' is no function in this version of TOSCA",
-                             value.entries().front().name()));
+      error.help("this is a map: its key is no function in this version of TOSCA");
     }
     return Value::invalid();
   }

@@ -19,7 +19,7 @@ constexpr std::pair<std::string_view, Dialect> kNames[] = {
     {"tosca_simple_profile_for_nfv_1_0", Dialect::k10},
     {"tosca_simple_profile_for_nfv_1_0_0", Dialect::k10},
 };
-constexpr std::size_t kStandardNames = 5;
+constexpr std::size_t kStandardNames = 6;
 constexpr std::string_view kNumbers[] = {"1.0", "1.1", "1.2", "1.3", "2.0"};
 constexpr std::string_view kUrl = "http://docs.oasis-open.org/tosca/ns/simple/yaml/";
 

@@ -3,7 +3,6 @@ description: HAProxy on a server, passing TCP connections on to each application
 
 topology_template:
   inputs:
-    port: { type: tosca.datatypes.network.PortDef }
     algorithm:
       type: string
       default: round_robin
@@ -11,6 +10,8 @@ topology_template:
 
   substitution_mappings:
     node_type: mantus.nodes.Balancer
+    properties:
+      port: [haproxy, client, port]
     attributes:
       address: [server, public_address]
     capabilities:
@@ -28,9 +29,6 @@ topology_template:
           properties: { type: linux, distribution: ubuntu, version: "24.04" }
     haproxy:
       type: mantus.nodes.Proxy
-      capabilities:
-        client:
-          properties: { port: { get_input: port } }
       requirements:
         - host: server
         - application:

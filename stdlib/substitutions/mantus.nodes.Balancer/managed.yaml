@@ -6,11 +6,12 @@ metadata:
 
 topology_template:
   inputs:
-    port: { type: tosca.datatypes.network.PortDef }
     algorithm: { type: string, required: false }
 
   substitution_mappings:
     node_type: mantus.nodes.Balancer
+    properties:
+      port: [service, client, port]
     attributes:
       address: [address]
     capabilities:
@@ -22,9 +23,6 @@ topology_template:
     service:
       type: tosca.nodes.LoadBalancer
       properties: { algorithm: { get_input: algorithm } }
-      capabilities:
-        client:
-          properties: { port: { get_input: port } }
 
   outputs:
     address:

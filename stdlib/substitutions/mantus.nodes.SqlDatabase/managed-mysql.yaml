@@ -10,13 +10,14 @@ topology_template:
     name: { type: string }
     user: { type: string }
     password: { type: string, metadata: { sensitive: "true" } }
-    port: { type: integer, default: 3306 }
     size: { type: scalar-unit.size }
     num_cpus: { type: integer }
     mem_size: { type: scalar-unit.size }
 
   substitution_mappings:
     node_type: mantus.nodes.SqlDatabase
+    properties:
+      port: [service, sql, port]
     attributes:
       address: [address]
     capabilities:
@@ -37,7 +38,7 @@ topology_template:
         mem_size: { get_input: mem_size }
       capabilities:
         sql:
-          properties: { port: { get_input: port } }
+          properties: { port: 3306 }
 
   outputs:
     address:

@@ -6,7 +6,6 @@ topology_template:
     name: { type: string }
     user: { type: string }
     password: { type: string, metadata: { sensitive: "true" } }
-    port: { type: integer, default: 3306 }
     size: { type: scalar-unit.size }
     num_cpus: { type: integer }
     mem_size: { type: scalar-unit.size }
@@ -16,6 +15,8 @@ topology_template:
     substitution_filter:
       properties:
         - engine: { equal: mysql }
+    properties:
+      port: [mysql, sql, port]
     attributes:
       address: [address]
     capabilities:
@@ -50,7 +51,7 @@ topology_template:
       type: mantus.nodes.SqlServer
       capabilities:
         sql:
-          properties: { port: { get_input: port } }
+          properties: { port: 3306 }
       requirements:
         - host: server
       interfaces:
