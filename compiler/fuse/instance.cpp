@@ -43,6 +43,18 @@ std::vector<NodeId> not_at(std::uint32_t Digraph::Arc::*end, const Instance& ins
   return found;
 }
 
+// A node that an aspect wove is named after its anchor, which may keep an earlier name.
+Symbol id_of(const Node& node, const Topology& topology) {
+  const std::string_view name = node.name.text();
+  if (stable_name(node) != node.name) return stable_name(node);
+  for (std::size_t end = name.rfind('.'); end != 0 && end != std::string_view::npos;
+       end = name.rfind('.', end - 1)) {
+    if (const Node* anchor = topology.find_node(Symbol(name.substr(0, end))))
+      return dotted(id_of(*anchor, topology), Symbol(name.substr(end + 1)));
+  }
+  return node.name;
+}
+
 bool is_accessory(const Node& node, const Topology& topology) {
   for (const Edge& edge : topology.edges_from(node.id())) {
     if (edge.type->is(types::kHostedOn)) return true;
@@ -116,7 +128,7 @@ Value Instance::read_input(const Value& call) {
     if (input.sensitive) {
       // A secret that nobody names is asked for at deploy time.
       Input parameter = input;
-      parameter.name = parameter.definition.name = dotted(stable_name(outer), name);
+      parameter.name = parameter.definition.name = dotted(id_of(outer, topology), name);
       parameter.origin.via = step;
       binding->value = calls::get_input(parameter.name).at(call.span()).as_sensitive();
       if (topology.inputs.find(parameter.name) == nullptr) topology.inputs.add(parameter);

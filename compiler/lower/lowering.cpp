@@ -1,11 +1,8 @@
 #include "compiler/lower/lowering.h"
 
-#include "compiler/imply/imply.h"
-#include "compiler/imply/infrastructure.h"
 #include "compiler/model/fold.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/files.h"
-#include "compiler/yaml/fields.h"
 
 #include <algorithm>
 
@@ -15,20 +12,6 @@ namespace {
 constexpr Error<Symbol> kNameTaken{"name-collision", "two resources would be named '{}'"};
 constexpr Error<std::string_view, std::string_view> kBadFile{"bad-output-file",
                                                              "output file '{}' {}"};
-
-const Symbol kKeptId{"mantus.id"};
-
-/// The source of an implied firewall rule, or the network of an implied port, if its name ends so.
-const Node* named_last_by(const Entity& implied, const Topology& topology) {
-  const Node* node = implied.as_node();
-  if (node == nullptr) return nullptr;
-  for (const auto& [label, word] : {std::pair(labels::kSource, "from"), {labels::kLink, "port"}}) {
-    const Node* other = topology.required_by(node->id(), label);
-    if (other != nullptr && node->name.text().ends_with(fmt::format(".{}.{}", word, other->name)))
-      return other;
-  }
-  return nullptr;
-}
 
 bool are_one_shared_resource(const Node& a, const Node& b) {
   const auto agree = [](const Assignment& x, const Assignment& y) {
@@ -42,16 +25,15 @@ bool are_one_shared_resource(const Node& a, const Node& b) {
 
 Lowering::Lowering(const Topology& graph, const Target& for_target, const LowerOptions& chosen,
                    Files& all_files, Diagnostics& reports)
-    : source(graph), target(for_target), options(chosen), files(all_files), diags(reports) {
+    : source(graph),
+      target(for_target),
+      options(chosen),
+      files(all_files),
+      diags(reports),
+      ids_(graph, reports) {
   stack.graph.description = source.description;
   stack.graph.span = source.span;
   stack.graph.inputs = source.inputs;
-  // Removed nodes count: what was fused into an abstract node carries its name.
-  for (std::uint32_t index = 0; index < source.node_slots(); ++index) {
-    const Node& node = source[NodeId{index}];
-    const std::string_view id = expect_text(node.metadata[kKeptId], "'mantus.id'", diags);
-    if (!id.empty()) kept_ids_.insert_or_assign(node.name.text(), Symbol(id));
-  }
 }
 
 Value Lowering::read(const Entity& entity, Symbol capability, Symbol property) const {
@@ -65,29 +47,6 @@ Value Lowering::decided(const Entity& entity, Symbol capability, Symbol property
   report_undecided(value, written.span(), fmt::format("'{}' of '{}'", property, entity.name),
                    diags);
   return Value::invalid();
-}
-
-Symbol Lowering::id_of(const Entity& entity) const {
-  if (const Edge* edge = entity.as_edge()) {
-    return dotted(dotted(id_of(source[edge->from]), edge->name), id_of(source[edge->to]));
-  }
-  if (entity.role != Entity::Role::kNode && entity.metadata[kKeptId].is_scalar()) {
-    return entity.metadata[kKeptId].symbol();
-  }
-  if (kept_ids_.empty()) return entity.name;
-  std::string_view name = entity.name.text();
-  // An implied node may end in a second node's name: `db.allow.tcp_5432.from.web`.
-  const Node* second = is_implied(entity) ? named_last_by(entity, source) : nullptr;
-  if (second != nullptr) name.remove_suffix(second->name.text().size() + 1);
-  Symbol id(name);
-  for (std::size_t end = name.size(); end != 0 && end != std::string_view::npos;
-       end = name.rfind('.', end - 1)) {
-    const auto kept = kept_ids_.find(name.substr(0, end));
-    if (kept == kept_ids_.end()) continue;
-    id = Symbol(fmt::format("{}{}", kept->second, name.substr(end)));
-    break;
-  }
-  return second != nullptr ? dotted(id, id_of(*second)) : id;
 }
 
 Node* Lowering::add_resource(Symbol name, Symbol type, std::span<const Entry> properties,

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "compiler/lower/kept_ids.h"
 #include "compiler/lower/stack.h"
 #include "compiler/lower/target.h"
 
@@ -28,9 +29,7 @@ struct Lowering {
   Value read(const Entity& entity, Symbol capability, Symbol property) const;
   Value decided(const Entity& entity, Symbol capability, Symbol property) const;
 
-  /// The name that ids are made from: its own, unless `mantus.id` keeps an earlier one for it or
-  /// for the node that it was made for. An edge's is `SOURCE.REQUIREMENT.TARGET`.
-  Symbol id_of(const Entity& entity) const;
+  Symbol id_of(const Entity& entity) const { return ids_.of(entity); }
 
   /// Adds a resource that `owner`, which may be null, became. Null after a report when the name is
   /// taken.
@@ -45,7 +44,7 @@ struct Lowering {
   bool absorb(Lowering& other);
 
  private:
-  std::unordered_map<std::string_view, Symbol> kept_ids_;
+  KeptIds ids_;
   std::unordered_map<Symbol, std::size_t> file_places_;
   const Entity* last_owner_ = nullptr;
   const Step* last_step_ = nullptr;

@@ -1,10 +1,11 @@
 #include "compiler/lower/secrets.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <utility>
 
-#include "compiler/lower/unread.h"
+#include "compiler/lower/kept_ids.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
 #include "compiler/resolve/filter.h"
@@ -40,21 +41,18 @@ class Hider {
       const bool is_secret =
           std::ranges::count(facts.secrets, std::pair(assigned.capability, assigned.name)) > 0;
       if (!is_secret && !may_hold_secret(assigned.value)) continue;
-      hide(assigned.value, is_secret, dotted(name_of(entity, topology_), full_name(assigned)),
-           entity.origin);
+      hide(assigned.value, is_secret, dotted(id_of(entity), full_name(assigned)), entity.origin);
     }
     for (Assignment& assigned : entity.attributes) {
       if (!assigned.value.is_sensitive()) continue;
-      hide(assigned.value, false, dotted(name_of(entity, topology_), full_name(assigned)),
-           entity.origin);
+      hide(assigned.value, false, dotted(id_of(entity), full_name(assigned)), entity.origin);
     }
     if (entity.metadata.is_sensitive()) {
-      hide(entity.metadata, false, name_of(entity, topology_), entity.origin);
+      hide(entity.metadata, false, id_of(entity), entity.origin);
     }
     for (Operation& operation : entity.operations) {
       if (!may_hold_secret(operation.inputs)) continue;
-      hide(operation.inputs, false, dotted(name_of(entity, topology_), operation.name),
-           entity.origin);
+      hide(operation.inputs, false, dotted(id_of(entity), operation.name), entity.origin);
     }
   }
 
@@ -64,7 +62,7 @@ class Hider {
     // A woven file takes the filter from the source, less what has become a parameter.
     const bool waited = std::exchange(may_wait_, false);
     for (const tosca::ComparedProperty& each : tosca::equated_properties(node))
-      hidden(each.operand, false, dotted(node.name, each.def->name), node.origin);
+      hidden(each.operand, false, dotted(id_of(node), each.def->name), node.origin);
     may_wait_ = waited;
   }
 
@@ -120,6 +118,13 @@ class Hider {
     Symbol name;
     Origin origin;
   };
+
+  // A parameter's name stands in user data, so a new one would replace the server.
+  Symbol id_of(const Entity& entity) {
+    Diagnostics left_to_lowering;
+    if (!ids_) ids_.emplace(topology_, left_to_lowering);
+    return ids_->of(entity);
+  }
 
   const Facts& facts_of(const Type& type) {
     const auto [place, is_new] = facts_.try_emplace(&type);
@@ -234,6 +239,7 @@ class Hider {
 
   Topology& topology_;
   Diagnostics& diags_;
+  std::optional<KeptIds> ids_;
   std::unordered_map<const Type*, Facts> facts_;
   std::unordered_map<std::uint32_t, Symbol> names_;  // By where the secret is written.
   std::set<std::string_view> texts_;

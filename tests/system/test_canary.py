@@ -187,10 +187,10 @@ class Flows(Searching):
                    f"  substitution_mappings: {{ node_type: {node_type} }}\n"
                    f"  node_templates: {{ vm: {{ type: tosca.nodes.Compute }}, {nodes} }}\n")
 
-    def is_nowhere(self):
+    def is_nowhere(self, targets="hot,terraform-aws,occi"):
         """Gives the Heat template, which the woven file has to build too."""
         given = ("in.yaml", "-L", "library")
-        done = self.clean("build", *given, "-t", "hot,terraform-aws,occi")
+        done = self.clean("build", *given, "-t", targets)
         self.assertIn("[written-secret]", done.stderr)
         self.clean("graph", *given, "--format", "json")
         self.clean("weave", *given, "-o", "out/woven.yaml")
@@ -373,6 +373,29 @@ class Flows(Searching):
                     beside = reader("A: { get_input: word }", "properties: { word: { get_input: word } },")
                     self.substitution("t.Outer", f"beside: {beside}, k: {{ type: t.Inner, properties: {{ word: {passed} }} }}")
                     self.is_nowhere()
+
+    def test_a_candidate_that_loses_still_makes_it_a_secret(self):
+        self.substitution("t.Inner", "sw: " + reader("DB_PASSWORD: { get_input: word }"))
+        self.substitution("t.Outer", "k: { type: t.Inner, properties: { word: { get_input: word } } }")
+        for path in (self.folder / "library").glob("t.*.yaml"):
+            path.write_text(path.read_text() + "metadata: { mantus.when: target.name == 'hot' }\n")
+        for kind in ("t.Inner", "t.Outer"):
+            given = ("in.yaml", "-L", "library")
+            self.template(f"x: {{ type: {kind}, properties: {{ word: {CANARY} }} }}", "{ get_property: [x, word] }")
+            self.is_nowhere(targets="hot")
+            self.clean("explain", *given, "x")
+            self.assertIn("[no-substitution]", self.clean("build", *given, "-t", "terraform-aws", status=1).stderr)
+            self.template(f"x: {{ type: {kind}, properties: {{ word: {CANARY}, unknown: 1 }} }}", "text")
+            self.assertIn("unknown: 1", self.clean("check", *given, status=1).stderr)
+
+    def test_a_secret_that_lacks_its_quotes_is_not_shown(self):
+        for written in (f"{{{CANARY}}}", f"{{{CANARY}: x}}"):
+            for node in (reader("A: a", f"properties: {{ password: {written} }},"),
+                         reader("DB_PASSWORD: { get_property: [SELF, word] }", f"properties: {{ word: {written} }},"),
+                         f"{{ type: t.Inner, properties: {{ word: {written} }} }}"):
+                self.substitution("t.Inner", "sw: " + reader("DB_PASSWORD: { get_input: word }"))
+                self.template(f"x: {node}", "text")
+                self.assertIn("[wrong-type]", self.clean("check", "in.yaml", "-L", "library", status=1).stderr)
 
     def test_the_rest_of_a_map_is_no_secret(self):
         self.template("x: " + reader("DB_PASSWORD: { get_property: [SELF, table, a] }, B: { get_property: [SELF, table, b] }",

@@ -17,6 +17,23 @@ class Overrides(ContainerCase):
         found = self.cluster.container("app")
         self.assertEqual((found["image"], found["imagePullPolicy"]), ("app:1", "Always"))
 
+    def test_an_empty_list_clears_one(self):
+        change = {"template": {"spec": {"containers": [{"name": "app", "args": []}]}}}
+        self.build(self.template({"app": container(port=80, args=["a"]), "user": container(requirements=[{"connects_to": "app"}])},
+                                 bare=policy("Override", ["app"], target="kubernetes", properties={"spec": change}),
+                                 shut=policy("Override", ["app"], target="kubernetes", type="NetworkPolicy",
+                                             properties={"spec": {"ingress": []}})))
+        self.assertEqual(self.cluster.container("app")["args"], [])
+        self.assertEqual(self.cluster.all("NetworkPolicy")["app"]["spec"]["ingress"], [])
+
+    def test_a_field_drops_those_that_it_excludes(self):
+        variable = {"name": "A", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}
+        probe = {"httpGet": {"port": 80}}
+        change = {"template": {"spec": {"containers": [{"name": "app", "env": [variable], "readinessProbe": probe}]}}}
+        self.build(self.template({"app": container(port=80, environment={"A": "b"})}, own=override("kubernetes", spec=change)))
+        found = self.cluster.container("app")
+        self.assertEqual((found["env"], found["readinessProbe"]), ([variable], probe))
+
     def test_one_object_cannot_change_its_namespace(self):
         path = self.template({"app": container(port=80)}, move=override("kubernetes", metadata={"namespace": "prod"}))
         self.refuse(path, "kubectl apply --namespace", ["kubernetes"])
@@ -39,6 +56,10 @@ class Existing(ContainerCase):
     def test_two_nodes_are_never_one_volume(self):
         nodes = {"app": container(requirements=[MOUNT]), "disk": DISK, "other": dict(DISK)}
         self.refuse(self.template(nodes, old=policy("Existing", ["disk", "other"], id="data")), "[same-volume]")
+
+    def test_long_ids_that_differ_at_the_end_are_two_volumes(self):
+        nodes = {name: DISK | {"properties": {"volume_id": "d" * 200 + name}} for name in ("one", "two")}
+        self.assertIn(": ok", self.mantus("check", self.template(nodes), "-t", "hot").stderr)
 
     def test_compose_has_no_config_that_exists(self):
         nodes = {"app": container(requirements=[MOUNT]),

@@ -70,6 +70,22 @@ class Warnings(EditCase):
         self.assertEqual(self.edit({"v": VOLUME}, {"w": VOLUME}), {"deletes volume v"})
         self.assertEqual(self.edit({"w": VOLUME}, {"x": {**VOLUME, "metadata": {"mantus.id": "w"}}}), set())
 
+    def test_a_rename_keeps_the_parameters_of_its_secrets(self):
+        self.write("own.tml", """
+            filters: {kept: {root: Compute, rule: "name(R) in ['old', 'new']"}}
+            actions:
+              store:
+                type: create
+                args: {for_each: [kept, server], name: db, tosca_type: mantus.nodes.SqlDatabase, properties: {managed: false}}
+            """)
+        for body, aspects in ((node("mantus.nodes.SqlDatabase", managed=False), ()),
+                              (node("mantus.nodes.SqlDatabase", managed=False, password="written"), ()),
+                              (scripted("a", "echo", DB_PASSWORD="written"), ()), (SERVER, ("-a", "own.tml"))):
+            for target in ("hot", "terraform-aws"):
+                self.lost(target, self.template({"a": SERVER, "old": body}), *aspects)
+                renamed = self.template({"a": SERVER, "new": {**body, "metadata": {"mantus.id": "old"}}})
+                self.assertEqual(self.lost(target, renamed, *aspects), set(), (body, target))
+
     def test_renamed_files_of_a_container_keep_its_server(self):
         def nodes(name):
             mount = {"node": name, "relationship": {"type": "mantus.relationships.Mounts", "properties": {"location": "/etc/x"}}}
