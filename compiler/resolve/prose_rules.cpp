@@ -120,6 +120,12 @@ bool has_parts(const Type& type) {
          (type.primitive == Primitive::kNone && !type.properties.names().empty());
 }
 
+bool gives_text(const Value& value) {
+  return value.is_call(calls::kJoin) || value.is_call(calls::kToken) ||
+         (value.is_call(calls::kConcat) &&
+          std::ranges::any_of(value.arguments(), &Value::is_scalar));
+}
+
 // A data type's optional field may be absent.
 void check_parts(const Value& call, const Topology& topology, Diagnostics& diags) {
   const std::span<const Value> path = call.arguments();
@@ -181,15 +187,17 @@ void check_shape_of_read(const Value& value, const PropertyDef& property, const 
   const Type* wanted = type_in(&property.schema);
   const Type* given = type_read_by(value, topology);
   const auto is_single = [](const Type* type) {
-    return type->primitive != Primitive::kNone && !has_parts(*type);
+    return type != nullptr && type->primitive != Primitive::kNone && !has_parts(*type);
   };
-  if (wanted == nullptr || given == nullptr ||
-      !((has_parts(*wanted) && is_single(given)) || (is_single(wanted) && has_parts(*given))))
-    return;
+  if (wanted == nullptr) return;
+  const bool is_unfit = has_parts(*wanted)
+                            ? is_single(given) || gives_text(value)
+                            : is_single(wanted) && given != nullptr && has_parts(*given);
+  if (!is_unfit) return;
   diags
       .report(kUnfitRead, value.span(),
               fmt::format("property '{}' is of type '{}', and", property.name, wanted->name),
-              given->name)
+              given != nullptr ? given->name : Symbol("string"))
       .help("make the two types agree");
 }
 

@@ -64,6 +64,13 @@ bool lists_entries(const Value& condition) {
          std::ranges::all_of(sides[1].items(), &Value::is_scalar);
 }
 
+// YAML 1.1, which many TOSCA tools read, takes 0755 for 493. YAML 1.2 takes it for 755.
+bool looks_octal(const Value& value) {
+  const std::string_view text = value.text();
+  return value.is(Kind::kInteger) && value.as_integer() > 7 && text.starts_with('0') &&
+         text.find_first_not_of("01234567") == std::string_view::npos;
+}
+
 class Walk {
  public:
   explicit Walk(const Conformer& conformer) : how_(conformer) {}
@@ -166,6 +173,10 @@ class Walk {
     if (type.parent != nullptr && how_.mode != Mode::kSilent && type.is(kJson) &&
         !is_json(value.text()))
       how_.diags.report(kNoJson, value.span(), subject.text()).help("it is passed on as it is");
+    if (how_.mode != Mode::kSilent && typed.value.is_number() && looks_octal(value)) {
+      how_.diags.report(kBentValue, value.span(), subject.text(), "a decimal number")
+          .help("drop the leading zero, or write 0o in its place for an octal one");
+    }
     if (!typed.bent || how_.mode == Mode::kSilent || !value.span().known()) return typed.value;
     const bool needs_quotes = !value.is_string() && type.primitive != Primitive::kBoolean;
     const char* advice = needs_quotes ? "put it in quotes" : "write it as the standard does";

@@ -103,6 +103,23 @@ bool is_label(const Entry& entry, const Grammar& grammar) {
   return key == "type_version" ? grammar.find("type") != nullptr : key == "version" && is_policy;
 }
 
+// Advice on a keyname that TOSCA 2.0 renamed, if the new one is among `allowed`.
+std::string successor_of(Text key, const std::vector<Symbol>& allowed) {
+  constexpr std::pair<Text, Text> kRenamed[] = {{"constraints", "validation"},
+                                                {"file", "url"},
+                                                {"instance_count", "count"},
+                                                {"namespace_prefix", "namespace"},
+                                                {"occurrences", "count_range"},
+                                                {"topology_template", "service_template"},
+                                                {"valid_source_types", "valid_source_node_types"},
+                                                {"valid_target_types", "valid_capability_types"}};
+  for (const auto& [old, now] : kRenamed) {
+    if (key == old && std::ranges::count(allowed, now, &Symbol::text) != 0)
+      return fmt::format("; 2.0 has '{}'", now);
+  }
+  return "";
+}
+
 }  // namespace
 
 std::optional<bool> read_flag(const Value& value) {
@@ -149,7 +166,7 @@ void Reader::check_keyname(const Entry& entry, const Grammar& grammar) const {
     const Text home = number_of(scope.version < row->first ? row->first : row->last);
     if (exact() || row->first == Dialect::k20) {
       diags.report(kOtherVersion, span, number_of(scope.version), grammar.what, key)
-          .help(fmt::format("it belongs to TOSCA {}", home));
+          .help(fmt::format("it belongs to TOSCA {}{}", home, successor_of(key, names())));
       return;
     }
     diags.report(kBorrowedKeyname, span, key, home, number_of(scope.version))
