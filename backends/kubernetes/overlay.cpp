@@ -10,35 +10,55 @@ namespace {
 
 const Symbol kName{"name"};
 
-// Fields with the same number exclude each other. Zero for any other field.
-int choice_of(const Entry& field) {
-  constexpr std::pair<std::string_view, int> kChoices[] = {{"value", 1},
-                                                           {"valueFrom", 1},
-                                                           {"exec", 2},
-                                                           {"grpc", 2},
-                                                           {"httpGet", 2},
-                                                           {"tcpSocket", 2},
-                                                           {"configMap", 3},
-                                                           {"csi", 3},
-                                                           {"emptyDir", 3},
-                                                           {"ephemeral", 3},
-                                                           {"hostPath", 3},
-                                                           {"nfs", 3},
-                                                           {"persistentVolumeClaim", 3},
-                                                           {"projected", 3},
-                                                           {"secret", 3}};
-  const auto* found =
-      std::ranges::find(kChoices, field.key.text(), [](const auto& each) { return each.first; });
-  return found != std::end(kChoices) ? found->second : 0;
+constexpr std::string_view kValueSources[] = {"value", "valueFrom"};
+constexpr std::string_view kHandlers[] = {"exec", "grpc", "httpGet", "sleep", "tcpSocket"};
+constexpr std::string_view kVolumeSources[] = {"awsElasticBlockStore",
+                                               "azureDisk",
+                                               "azureFile",
+                                               "cephfs",
+                                               "cinder",
+                                               "configMap",
+                                               "csi",
+                                               "downwardAPI",
+                                               "emptyDir",
+                                               "ephemeral",
+                                               "fc",
+                                               "flexVolume",
+                                               "flocker",
+                                               "gcePersistentDisk",
+                                               "gitRepo",
+                                               "glusterfs",
+                                               "hostPath",
+                                               "image",
+                                               "iscsi",
+                                               "local",
+                                               "nfs",
+                                               "persistentVolumeClaim",
+                                               "photonPersistentDisk",
+                                               "portworxVolume",
+                                               "projected",
+                                               "quobyte",
+                                               "rbd",
+                                               "scaleIO",
+                                               "secret",
+                                               "storageos",
+                                               "vsphereVolume"};
+
+bool exclude_each_other(const Entry& a, const Entry& b) {
+  const auto holds_both = [&](std::span<const std::string_view> choice) {
+    return std::ranges::count(choice, a.key.text()) != 0 &&
+           std::ranges::count(choice, b.key.text()) != 0;
+  };
+  return a.name() != b.name() &&
+         (holds_both(kValueSources) || holds_both(kHandlers) || holds_both(kVolumeSources));
 }
 
 // Labels and data may have such keys too, but hold only texts.
 Value without_rivals(const Value& base, const Entry& field) {
   Value result = base;
   for (const Entry& other : base.entries()) {
-    if (choice_of(field) != 0 && choice_of(other) == choice_of(field) &&
-        other.name() != field.name() && field.value.is_present() &&
-        (other.value.is_map() || field.value.is_map()))
+    if (field.value.is_present() && (other.value.is_map() || field.value.is_map()) &&
+        exclude_each_other(field, other))
       result = without_key(result, other.name());
   }
   return result;

@@ -34,6 +34,15 @@ class Overrides(ContainerCase):
         found = self.cluster.container("app")
         self.assertEqual((found["env"], found["readinessProbe"]), ([variable], probe))
 
+    def test_a_volume_has_one_source(self):
+        disk = {"name": "scratch", "iscsi": {"targetPortal": "10.0.0.2:3260", "iqn": "iqn.2001-04.com.example:disk", "lun": 0}}
+        mounting = [{"name": "app", "volumeMounts": [{"name": "scratch", "mountPath": "/scratch"}]}]
+        pod = self.template({"app": container(port=80)}, **{
+            name: override("kubernetes", spec={"template": {"spec": {"volumes": [volume], "containers": mounting}}})
+            for name, volume in (("a", {"name": "scratch", "emptyDir": {}}), ("b", disk))})
+        self.build(pod)
+        self.assertEqual(self.cluster.all("Deployment")["app"]["spec"]["template"]["spec"]["volumes"], [disk])
+
     def test_one_object_cannot_change_its_namespace(self):
         path = self.template({"app": container(port=80)}, move=override("kubernetes", metadata={"namespace": "prod"}))
         self.refuse(path, "kubectl apply --namespace", ["kubernetes"])
