@@ -185,7 +185,9 @@ class LightCheck {
     const auto inputs = [&](const Value& holder) {
       for (const Entry& input : holder["inputs"].entries()) {
         // A template only assigns them.
-        if (&condition == &kTypes && input.value["type"].is_set())
+        const Value& written = input.value;
+        if (&condition == &kTypes && (written["type"].is_set() || written["constraints"].is_set() ||
+                                      written["validation"].is_set()))
           definition(input, "an input", condition);
       }
     };
