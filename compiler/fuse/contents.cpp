@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/fuse/instance.h"
+#include "compiler/fuse/selected.h"
 #include "compiler/fuse/values.h"
 #include "compiler/match/boundary.h"
 #include "compiler/model/vocabulary.h"
@@ -14,8 +15,6 @@ constexpr Error<Symbol> kCollectiveNameTaken{
     "made-name-taken", "this group or policy would be named '{}', but that name is taken"};
 constexpr Error<Symbol, Symbol, Symbol> kNoPlace{
     "no-inner-node", "'{}' has no one place for the artifact '{}' of '{}'"};
-constexpr Error<std::string_view, Symbol, Symbol, Symbol> kSelectedChanged{
-    "no-inner-node", "the {} '{}' of '{}' would be lost, since '{}' takes that node's place"};
 constexpr Warning<Symbol, Symbol, Symbol> kOverruled{
     "ineffective-property", "the property '{}' of '{}' has no effect, since '{}' takes its place"};
 constexpr Warning<Symbol, Symbol, Symbol> kNotPublic{
@@ -32,48 +31,6 @@ void translate(Entity& copy, const Entity& original, Instance& instance) {
   }
 }
 
-// TOSCA 2.0 maps a requirement to a node with the `select` directive, which stands for its target.
-void fill_selected(Instance& instance) {
-  EdgeDealer dealer(instance.mappings());
-  for (const Edge& edge : instance.topology.edges_from(instance.outer.id())) {
-    const auto* mapping = dealer.mapping_for(edge);
-    if (mapping == nullptr) continue;
-    for (const BoundaryMapping::Inner& place : mapping->inner) {
-      Instance::Part& part = instance.parts[place.node.index];
-      if (place.name.empty() && !part.is_outer)
-        part = {instance.topology[edge.to].name, edge.to, true};
-    }
-  }
-}
-
-// The node outside is the user's, and a template only chooses it.
-void refuse_changes(const Node& selected, const Node& outside, const Instance& instance) {
-  const auto refuse = [&](Span span, std::string_view kind, Symbol name) {
-    note_steps(
-        instance.diags.report(kSelectedChanged, span, kind, name, selected.name, outside.name)
-            .help("move it to the node outside, or ask for it with a node_filter"),
-        instance.step);
-  };
-  for (const Assignment& each : selected.properties) {
-    if (!each.is_default && each.value != outside.get(each.capability, each.name))
-      refuse(each.value.span(), "property", full_name(each));
-  }
-  for (const Operation& each : selected.operations) {
-    if (is_own(each, selected)) refuse(each.origin.span, "operation", each.name);
-  }
-  for (const Artifact& each : selected.artifacts) {
-    if (selected.type->artifacts.find(each.name) == nullptr)
-      refuse(each.span, "artifact", each.name);
-  }
-  for (const Edge& edge : instance.inner().edges_from(selected.id())) {
-    const std::optional<NodeId> end = instance.parts[edge.to.index].node;
-    bool is_there = false;
-    for (const Edge& other : instance.topology.edges_from(outside.id(), edge.name))
-      is_there = is_there || other.to == end;
-    if (!is_there) refuse(edge.origin.span, "requirement", edge.name);
-  }
-}
-
 bool name_parts(Instance& instance) {
   instance.parts.resize(instance.inner().node_slots());
   fill_selected(instance);
@@ -81,7 +38,6 @@ bool name_parts(Instance& instance) {
   for (std::uint32_t index = 0; index < instance.parts.size(); ++index) {
     const Node& node = instance.inner()[NodeId{index}];
     Instance::Part& part = instance.parts[index];
-    if (part.is_outer) refuse_changes(node, *instance.node_for(node.id()), instance);
     if (node.removed || part.is_outer || std::ranges::count(instance.left_out, node.id()) != 0)
       continue;
     part.name = dotted(instance.outer.name, node.name);
@@ -273,6 +229,7 @@ bool copy_contents(Instance& instance) {
         {dotted(instance.outer.name, workflow.name), workflow.span});
   for (const Value& count : inner.undecided_counts)
     instance.topology.undecided_counts.push_back(instance.translate(count));
+  refuse_changes_to_selected(instance);
   pass_values(instance);
   pass_artifacts(instance, pass_operations(instance));
   return true;

@@ -60,6 +60,7 @@ class Fusion {
       const Link link{choice.candidate, choice.boundary.id(), link_of(choice.boundary)};
       Instance& instance = bound.emplace_back(std::move(choice), topology_, diags_);
       links_.emplace(instance.step, link);
+      topology_[link.node].substitute = true;  // So a path that needs its inner nodes waits.
       if (!bind(instance)) bound.pop_back();
     }
     std::vector<Instance*> instances;

@@ -18,11 +18,6 @@ constexpr Error<Symbol, Symbol, Symbol> kForeignProperty{
 
 const Symbol kNodeFilter{"node_filter"};
 
-const Value& node_template(const Instance& instance, const Place& place) {
-  return instance.candidate->document
-      ->service_template["node_templates"][instance.inner()[place.node].name];
-}
-
 bool names_template(const Value& assignment, const Instance& instance) {
   return instance.inner().find_node(tosca::main_key(assignment, "node").symbol()) != nullptr;
 }
@@ -33,7 +28,7 @@ Value written_at(const Instance& instance, const Place& place) {
   const RequirementDef* requirement =
       instance.inner()[place.node].type->requirements.find(place.name);
   const bool is_single = requirement != nullptr && requirement->occurrences.most == 1;
-  for (const Value& item : node_template(instance, place)["requirements"].items()) {
+  for (const Value& item : instance.written(place.node)["requirements"].items()) {
     const Value& written = item[place.name];
     if (written.is_set() && (is_single || !names_template(written, instance))) return written;
   }
@@ -105,7 +100,7 @@ Wish wish_at(Instance& instance, const Place& place) {
   const Reader reader{document, told_with_the_template};
   if (place.name.empty()) {
     const Value filter =
-        read_node_filter(node_template(instance, place)[kNodeFilter], FilterOf::kNode, reader);
+        read_node_filter(instance.written(place.node)[kNodeFilter], FilterOf::kNode, reader);
     return {&asker, instance.step, asker.type, instance.translate(filter)};
   }
   const Value written = written_at(instance, place);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compiler/fuse/values.h"
+#include "compiler/load/loader.h"
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
 #include "compiler/model/vocabulary.h"
@@ -86,6 +87,10 @@ Instance::Instance(const Instance& fused, Topology& graph, Diagnostics& diagnost
       bound_outputs(fused.bound_outputs),
       artifact_holder(fused.artifact_holder),
       parts(fused.parts) {}
+
+const Value& Instance::written(NodeId inner_node) const {
+  return candidate->document->service_template["node_templates"][inner()[inner_node].name];
+}
 
 Value Instance::translate(const Value& value) {
   return change_calls(value, [this](const Value& call) { return translate_call(call); });

@@ -30,6 +30,9 @@ struct Instance {
   const Topology& inner() const { return candidate->topology; }
   const SubstitutionMappings& mappings() const { return candidate->mappings; }
 
+  /// One of the template's nodes, as its file has it.
+  const Value& written(NodeId inner_node) const;
+
   /// A value of the template, in terms of the graph.
   Value translate(const Value& value);
   void translate(Entity& entity);

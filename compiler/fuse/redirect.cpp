@@ -61,8 +61,8 @@ Value read_property(const Value& call, const Instance& instance, Symbol capabili
   if (const Value inside = read_in_capability(call, instance, capability, name); inside.is_set())
     return inside;
   const BoundaryMapping* mapping = find_mapping(instance.mappings().properties, capability, name);
-  // Inside, another of the node's values may have taken the place of a default.
-  if (mapping != nullptr && instance.outer.assignment(capability, name) == nullptr) {
+  // Inside, another of the node's values may have taken its place.
+  if (mapping != nullptr) {
     if (const Value inside = read_inside(call, instance, mapping->inner); inside.is_set())
       return inside;
   }
@@ -72,7 +72,7 @@ Value read_property(const Value& call, const Instance& instance, Symbol capabili
   for (const Instance::Binding& binding : instance.bindings) {
     if (binding.input->name == mapping->parameter) return binding.value;
   }
-  return read_inside(call, instance, mapping->inner);
+  return {};
 }
 
 // A template that holds just one node of the type that it stands in for wraps that node.

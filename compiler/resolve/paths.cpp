@@ -316,7 +316,12 @@ class PathWalk {
     if (last->substitute || last->type->requirements.find(kHost) != nullptr) return call_;
     if (!last->type->is_invalid) {
       diags_.report(kNoSuchHost, call_.span(), guest.name, path[0].text())
-          .help(hosts.empty() ? "it has no host: write SELF, or a node's name" : "check the name");
+          .help(hosts.empty() ? "it has no host: write SELF, or a node's name"
+                : last->type->is(types::kCompute)
+                    ? "check the name"
+                    : fmt::format("check the name. If '{}' is abstract, give it the directive "
+                                  "'substitute'",
+                                  last->name));
     }
     return Value::invalid();
   }

@@ -113,6 +113,8 @@ class FlowFinder {
     return found_;
   }
 
+  const std::vector<Value>& reads() const { return reads_; }
+
  private:
   void search(const Value& value, const Site& site) {
     if (!value.is_symbolic() && !value.is_sensitive()) return;
@@ -194,6 +196,7 @@ class FlowFinder {
     const std::span<const Value> arguments = flow.value.arguments();
     const Node* node = topology_.find_node(arguments[0].symbol());
     if (node == nullptr || !is_new(flow, nullptr)) return;
+    if (flow.is_secret) reads_.push_back(flow.value);
     const Symbol capability = arguments[1].symbol();
     const Symbol name = arguments[2].symbol();
     const auto is_read = [&](const ComparedProperty& each) {
@@ -254,6 +257,7 @@ class FlowFinder {
   Diagnostics& diags_;
   std::vector<Flow> pending_;
   std::vector<Flow> joined_;
+  std::vector<Value> reads_;
   std::set<std::tuple<const Entity*, bool, std::string>> seen_;
   SecretValues found_;
 };
@@ -316,6 +320,13 @@ std::vector<Entity*> mark_secret_flows(Topology& topology, Diagnostics& diags, V
   found.mark_in(topology);
   if (unread != nullptr) *unread = found.marked(*unread);
   return readers;
+}
+
+std::vector<Value> secret_reads(Topology& topology, Diagnostics& diags) {
+  FlowFinder finder(topology, diags);
+  for_each_entity(topology, [&](const Entity& entity) { finder.search(entity); });
+  finder.finish();
+  return finder.reads();
 }
 
 }  // namespace mantus::tosca

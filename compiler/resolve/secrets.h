@@ -22,4 +22,7 @@ Value as_secret(const Value& value, Topology& topology, Diagnostics& diags);
 std::vector<Entity*> mark_secret_flows(Topology& topology, Diagnostics& diags,
                                        Value* unread = nullptr);
 
+/// The reads of a node's property or attribute that flow into a secret, set or not.
+std::vector<Value> secret_reads(Topology& topology, Diagnostics& diags);
+
 }  // namespace mantus::tosca

@@ -85,6 +85,12 @@ class Walk {
     // Text that is joined into a secret is a part of it. A plain read says for itself what it is.
     if (value.is_call())
       return subject.secret && value.is_call(calls::kConcat) ? value.as_sensitive() : value;
+    const bool takes_maps = schema.type == nullptr || schema.type->primitive == Primitive::kMap;
+    if (subject.secret && takes_maps && is_text_in_braces(value)) {
+      how_.diags.report(kWrongType, value.span(), subject.text(), "a string, or keys with values")
+          .help("put it in quotes");
+      return refused(value, subject);
+    }
     Value typed = schema.type == nullptr ? mark_secrets(value) : value;
     if (schema.type != nullptr && !schema.type->is_invalid) {
       ++depth_;
@@ -106,6 +112,22 @@ class Walk {
     const Value refusal = Value::invalid().at(extent_of(value));
     if (subject.secret && how_.sources != nullptr) conceal_value(refusal, *how_.sources);
     return refusal;
+  }
+
+  // The rest of its file.
+  std::string_view written_from(const Value& value) const {
+    const SourceFile& file = how_.sources->file(value.span());
+    return file.text.substr(value.span().begin - file.begin);
+  }
+
+  // YAML reads `{word}` as a map, and keys are never hidden.
+  bool is_text_in_braces(const Value& value) const {
+    return how_.sources != nullptr && std::ranges::any_of(value.entries(), [&](const Entry& entry) {
+             if (!entry.value.is_null() || !entry.key.span().known()) return false;
+             const std::string_view rest = written_from(entry.key);
+             const std::size_t next = rest.find_first_not_of(" \t", entry.key.span().length);
+             return next != std::string_view::npos && (rest[next] == ',' || rest[next] == '}');
+           });
   }
 
   // In a value without a schema, only the keys tell what is secret.
@@ -154,8 +176,7 @@ class Walk {
     if ((type.primitive != Primitive::kBytes && type.primitive != Primitive::kTimestamp) ||
         how_.sources == nullptr || !value.span().known())
       return false;
-    const SourceFile& file = how_.sources->file(value.span());
-    const std::string_view written = file.text.substr(value.span().begin - file.begin);
+    const std::string_view written = written_from(value);
     return written.starts_with("!!binary") || written.starts_with("!!timestamp");
   }
 
@@ -369,14 +390,15 @@ Value conform_kindly(const Value& value, const Schema& schema, const Subject& su
   Diagnostics faults;
   const Value typed = Conformer::of({reader.scope, faults}).conform(value, schema, subject);
   report_as_warnings(faults, reader.diags);
-  return faults.has_errors() ? value : typed;
+  return faults.has_errors() ? Conformer::of(reader).conform(value, {}, subject) : typed;
 }
 
 void conceal_value(const Value& value, SourceManager& sources) {
   if ((value.is_scalar() || value.is_invalid()) && value.span().known())
     sources.conceal(value.span());
   for (const Value& item : value.items()) conceal_value(item, sources);
-  for (const Entry& entry : value.entries()) conceal_value(entry.value, sources);
+  for (const Entry& entry : value.entries())
+    conceal_value(entry.value.is_null() ? entry.key : entry.value, sources);
 }
 
 const Schema* entry_schema_of(const Schema& schema) {

@@ -388,6 +388,47 @@ class Flows(Searching):
             self.template(f"x: {{ type: {kind}, properties: {{ word: {CANARY}, unknown: 1 }} }}", "text")
             self.assertIn("unknown: 1", self.clean("check", *given, status=1).stderr)
 
+    def mapped(self, node_type, nodes, mappings):
+        self.write(f"library/{node_type}.yaml", f"{HEAD}imports: [../types.yaml]\n"
+                   "metadata: { mantus.when: target.name == 'hot' }\ntopology_template:\n"
+                   f"  substitution_mappings: {{ node_type: {node_type}, {mappings} }}\n"
+                   f"  node_templates: {{ vm: {{ type: tosca.nodes.Compute }}, {nodes} }}\n")
+
+    def test_a_candidate_that_maps_it_to_what_a_secret_reads(self):
+        self.write("types.yaml", FLOW_TYPES.replace("t.Outer: { derived_from: t.Inner }",
+                                                    "t.Outer: { derived_from: t.Inner, capabilities: { plug: t.Socket } }"))
+        for given, read, mappings in (
+                (f"properties: {{ word: {CANARY} }}", "word", "properties: { word: [sw, word] }"),
+                (f"properties: {{ table: {{ a: {CANARY} }} }}", "table, a", "properties: { table: [sw, table] }"),
+                (f"capabilities: {{ plug: {{ properties: {{ word: {CANARY} }} }} }}", "socket, word",
+                 "capabilities: { plug: [sw, socket] }")):
+            with self.subTest(mappings):
+                self.mapped("t.Outer", "sw: " + reader(f"DB_PASSWORD: {{ get_property: [SELF, {read}] }}"), mappings)
+                self.template(f"x: {{ type: t.Outer, {given} }}", "text")
+                self.is_nowhere(targets="hot")
+        self.substitution("t.Inner", "sw: " + reader("DB_PASSWORD: { get_input: word }"))
+        self.mapped("t.Outer", "k: { type: t.Inner }", "properties: { word: [k, word] }")
+        self.template(f"x: {{ type: t.Outer, properties: {{ word: {CANARY} }} }}", "text")
+        self.clean("weave", "in.yaml", "-L", "library")
+
+    def test_a_plug_in_counts_only_where_it_can_win(self):
+        self.substitution("t.Outer", "sw: " + reader("DB_PASSWORD: { get_input: word }"))
+        self.substitution("t.Inner", "sw: " + reader("PLAIN: { get_input: word }"))
+        self.template(f"x: {{ type: t.Inner, properties: {{ word: {CANARY} }} }}", "text")
+        self.assertIn(CANARY, self.mantus("weave", "in.yaml", "-L", "library").stdout)
+        exact = self.folder / "library/t.Inner.yaml"
+        exact.write_text(exact.read_text() + "metadata: { mantus.when: target.name == 'hot' }\n")
+        self.clean("weave", "in.yaml", "-L", "library")
+
+    def test_a_secret_input_of_a_script_that_is_no_text(self):
+        for written in (f"{{{CANARY}}}", f"{{a,{CANARY}}}", f"{{a:{CANARY} }}"):
+            self.template("x: " + reader(f"DB_PASSWORD: {written}"), "text")
+            self.assertIn("put it in quotes", self.clean("build", "in.yaml", "-t", "hot", status=1).stderr)
+        self.write("types.yaml", FLOW_TYPES.replace("    attributes:", "    interfaces: { Standard: { inputs: "
+                                                    "{ DB_PASSWORD: { type: integer } } } }\n    attributes:"))
+        self.template("x: " + reader(f"DB_PASSWORD: {CANARY}"), "text")
+        self.is_nowhere()
+
     def test_a_secret_that_lacks_its_quotes_is_not_shown(self):
         for written in (f"{{{CANARY}}}", f"{{{CANARY}: x}}"):
             for node in (reader("A: a", f"properties: {{ password: {written} }},"),

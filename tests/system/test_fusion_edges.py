@@ -2,7 +2,7 @@
 
 import yaml
 
-from tests.support.fusion_case import CALLED, SERVER, VERSION, FusionCase, app
+from tests.support.fusion_case import CALLED, SERVER, VERSION, FusionCase, app, script
 
 
 class Edges(FusionCase):
@@ -37,18 +37,33 @@ class Edges(FusionCase):
         self.assertEqual(self.edges("host"), {("box.app", "under")})
         self.assertIn("[unfit-mapped-requirement]", self.build(*self.host_and_guest("t.Shelf"), status=1))
 
+    def test_a_read_of_the_host_waits_for_an_abstract_one(self):
+        guest, others = self.host_and_guest("tosca.nodes.Compute")
+        create = script("inner.sh", ADDRESS={"get_attribute": ["HOST", "private_address"]})
+        self.candidate({"app": {"type": "t.App", "interfaces": {"Standard": {"create": create}}}},
+                       {"node_type": "t.Guest", "requirements": {"host": ["app", "host"]}})
+        self.build(guest, others)
+        self.assertIn("fixed_ips", str(self.resources()["under.inner"]))
+
     def test_a_template_cannot_change_the_node_that_it_selects(self):
-        def check(status, **more):
+        def check(status, cpus=2, **more):
             self.write("lib/guest.yaml", yaml.safe_dump({"tosca_definitions_version": "tosca_2_0", "service_template": {
+                "inputs": {"cpus": {"type": "integer", "default": 2}},
                 "substitution_mappings": {"node_type": "t.App", "requirements": [{"host": "vm"}]},
                 "node_templates": {"vm": SERVER | {"directives": ["select"], **more}, "extra": SERVER}}}, sort_keys=False))
-            return self.build(app(), {"server": SERVER | sized(2)}, status=status)
+            outside = SERVER | sized(cpus) | {"metadata": {"team": "a"}}
+            return self.build(app(), {"server": outside}, status=status, inputs={"n": {"type": "integer", "default": 2}})
 
         def sized(cpus):
             return {"capabilities": {"host": {"properties": {"num_cpus": cpus}}}}
-        check(0, **sized(2))
+        check(0, **sized(2), metadata={"team": "a"})
+        check(0, **sized({"$get_input": "cpus"}))
+        check(0, {"get_input": "n"}, **sized(2))
         for lost, more in (("property 'host.num_cpus'", sized(8)),
                            ("operation 'create'", {"interfaces": {"Standard": {"operations": {"create": "inner.sh"}}}}),
+                           ("interface 'Standard'", {"interfaces": {"Standard": {"inputs": {"A": "a"}}}}),
+                           ("metadata 'team'", {"metadata": {"team": "b"}}),
+                           ("attribute 'private_address'", {"attributes": {"private_address": "10.0.0.9"}}),
                            ("artifact 'a'", {"artifacts": {"a": {"type": "tosca.artifacts.File", "file": "inner.sh"}}}),
                            ("requirement 'dependency'", {"requirements": [{"dependency": "extra"}]})):
             self.assertIn(f"the {lost} of 'vm' would be lost", check(1, **more))
@@ -62,7 +77,8 @@ class Reads(FusionCase):
     def test_a_port_reads_as_what_the_node_listens_on(self):
         for kind, endpoint, usual in (("SqlDatabase", "database_endpoint", 5432), ("Balancer", "client", 80)):
             for given, port in (({}, usual), ({"properties": {"port": 7000}}, 7000),
-                                ({"capabilities": {endpoint: {"properties": {"port": 6000}}}}, 6000)):
+                                ({"capabilities": {endpoint: {"properties": {"port": 6000}}}}, 6000),
+                                ({"properties": {"port": 7000}, "capabilities": {endpoint: {"properties": {"port": 6000}}}}, 6000)):
                 served = {"requirements": [{"application": "other"}]} if kind == "Balancer" else {}
                 self.build({"type": f"mantus.nodes.{kind}", **given, **served}, CALLED,
                            outputs={"port": {"value": {"get_property": ["box", "port"]}}})
