@@ -56,8 +56,10 @@ class Model {
 
   std::string print() {
     const Topology& graph = stack_.graph;
-    types_ = stack_.settings["component_types"];
-    for (const Entry& type : types_.entries()) declared_.insert(type.name());
+    for (const Entry& type : stack_.settings["component_types"].entries()) {
+      declared_.insert(type.name());
+      types_.push_back(type);
+    }
     const std::vector<const Node*> resources = in_print_order(graph);
     for (const Node* resource : resources) declare(*resource);
     std::string out = resources.empty() ? "\ncomponents: {}\n" : "\ncomponents:\n";
@@ -75,7 +77,7 @@ class Model {
                                    {kProperties, globals()}});
     for (const Entry& entry : head.entries()) append_yaml_entry(top, entry, 0);
     out.insert(0, top);
-    append_yaml_entry(out += '\n', {"component_types", types_}, 0);
+    append_yaml_entry(out += '\n', {"component_types", Value::map(types_)}, 0);
     append_yaml_entry(out += '\n', {"relation_types", relation_types}, 0);
     return out;
   }
@@ -112,9 +114,8 @@ class Model {
   void declare(const Node& resource) {
     const Symbol type = resource.type->name;
     ids_.claim(edmm::name_for(resource.name).text(), resource.name, resource.origin);
-    if (declared_.insert(type).second) {
-      types_ = with_entry(types_, {type, Value::map({{"extends", Value::string("base")}})});
-    }
+    if (declared_.insert(type).second)
+      types_.emplace_back(type, Value::map({{"extends", Value::string("base")}}));
   }
 
   Entry component(const Node& resource, Diagnostics& diags) {
@@ -179,7 +180,7 @@ class Model {
   const Stack& stack_;
   Diagnostics& diags_;
   IdSpace ids_;
-  Value types_;
+  std::vector<Entry> types_;
   std::unordered_set<Symbol> declared_;
   std::mutex inputs_mutex_;
   std::map<Symbol, Span> inputs_;

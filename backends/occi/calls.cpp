@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/occi/occi.h"
 #include "compiler/lower/mapper.h"
 #include "compiler/support/digraph.h"
 
@@ -28,7 +29,7 @@ void Calls::add(const Entity& owner, Symbol operation, Node& action) {
       {static_cast<std::size_t>(rank), &action});
 }
 
-void Calls::order(const PartsOf& parts_of) {
+void Calls::order(std::span<Node* const> resources, const PartsOf& parts_of) {
   if (calls_.empty()) return;
   Digraph needs{source_.node_slots(), {}};
   for (const Edge* edge : source_.edges()) needs.arcs.push_back({edge->from.index, edge->to.index});
@@ -49,8 +50,14 @@ void Calls::order(const PartsOf& parts_of) {
     }
     std::ranges::sort(waits, {}, native::named_by);
     waits.erase(std::ranges::unique(waits, {}, native::named_by).begin(), waits.end());
-    if (const auto own = calls_.find(index); own != calls_.end())
+    Node* resource = resources[index];
+    if (const auto own = calls_.find(index); own != calls_.end()) {
       chain(node, own->second, parts_of, waits);
+    } else if (waits.size() > 1 && resource != nullptr && !resource->get(kSource).is_set()) {
+      // The resource waits once for all its dependents. A link cannot: its server's calls need it.
+      add_dependencies(*resource, Value::list(waits));
+      waits = {native::ref(resource->name)};
+    }
   }
 }
 

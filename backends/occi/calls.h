@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -20,8 +21,9 @@ class Calls {
   /// An edge's operations run among those of its source.
   void add(const Entity& owner, Symbol operation, Node& action);
 
-  /// Makes a node's calls run one after another, when all that it requires is ready.
-  void order(const PartsOf& parts_of);
+  /// Makes a node's calls run one after another, when all that it requires is ready. `resources`
+  /// has what was made for each node, or null.
+  void order(std::span<Node* const> resources, const PartsOf& parts_of);
 
  private:
   struct Call {

@@ -333,6 +333,18 @@ class Occi(Standards):
             self.write("lib/catalogs/p.yaml", f"mantus_catalog: 1\nprovider: occi\n{entries}\n")
             self.assertRegex(self.mantus("check", PAIR, "-L", "lib", "-t", "occi", status=status).stderr, message)
 
+    def test_calls_wait_for_each_other_through_a_node_with_no_call(self):
+        def app(*needs):
+            return {"type": "tosca.nodes.SoftwareComponent", "interfaces": {"Standard": {"create": "plain.sh"}},
+                    "requirements": [{"host": "server"}, *({"dependency": each} for each in needs)]}
+        nodes = {"server": {"type": "tosca.nodes.Compute"}, "a": app(), "b": app("a"), "c": app("gate"), "d": app("gate"),
+                 "gate": {"type": "tosca.nodes.Root", "requirements": [{"dependency": "a"}, {"dependency": "b"}]}}
+        self.write("gate.yaml", json.dumps({"tosca_definitions_version": "tosca_simple_yaml_1_3",
+                                            "topology_template": {"node_templates": nodes}}))
+        waves = {each["name"]: each["wave"] for each in read_occi(self.build("gate.yaml", "occi"))[1]}
+        for chain in (["a.create", "b.create", "gate", last] for last in ("c.create", "d.create")):
+            self.assertEqual([waves[name] for name in chain], sorted({waves[name] for name in chain}))
+
     def test_what_exists_is_only_linked(self):
         self.write("old.yaml", PAIR.read_text().replace("size: 20 GiB", "volume_id: v1"))
         model, _ = read_occi(self.build("old.yaml", "occi"))
