@@ -95,7 +95,10 @@ void judge_repeated_keys(std::span<const RepeatedKey> keys, const Reader& reader
     const bool is_prose =
         name == "description" || std::ranges::find(key.path, Symbol("metadata")) != key.path.end();
     // A section or a whole type that stands twice would lose all that the first one holds.
-    const bool loses_much = key.path.size() < 2 || key.path.front() == "topology_template";
+    // What a type loses with these keys changes its nodes, and no later error would tell.
+    const bool loses_much = key.path.size() < 2 || key.path.front() == "topology_template" ||
+                            (key.path.size() == 2 && (name == "derived_from" ||
+                                                      name == "interfaces" || name == "artifacts"));
     if (reader.strict() || (loses_much && !is_prose && !key.earlier.value.is_null() &&
                             key.earlier.value != key.later.value)) {
       report_repeated_key(key, reader.diags);

@@ -18,6 +18,7 @@ using Text = std::string_view;
 constexpr Error<std::string> kUrlNotHere{"url-import",
                                          "'{}' is a URL, and a build never uses the network"};
 constexpr Error<Text> kUnknownProfile{"unknown-profile", "no file here defines the profile '{}'"};
+constexpr Error<> kNoFile{"import-form", "this import has a name, and no file"};
 constexpr Error<> kFileAndProfile{"import-form",
                                   "an import names a profile, or else a URL and its repository"};
 constexpr Error<> kSchemeAndRepository{"import-form",
@@ -144,6 +145,10 @@ std::optional<ImportTarget> ImportFinder::find(const Value& item, const FileDocu
                                                Diagnostics& diags) {
   const Reader reader{importer, diags};
   const Value& body = without_name(item, reader);
+  if (body.is_null() && item.is_map()) {
+    diags.report(kNoFile, item.span()).help("write the file's path after the colon");
+    return std::nullopt;
+  }
   if (!(body.is_map() ? reader.check(body, grammar::kImport)
                       : reader.check_shape(body, Shape::kText, "import"))) {
     return std::nullopt;

@@ -28,6 +28,7 @@ constexpr std::size_t kMostReads = 50'000;
 constexpr std::size_t kBytesPerRead = 1024;
 
 thread_local std::uint32_t pin_count = 0;
+thread_local std::size_t byte_count = 0;
 
 std::string name_of_read(const Value& call) {
   std::string name;
@@ -48,6 +49,13 @@ Value step_into(const Value& value, const Value& key) {
   return is_wholly_secret(value) ? part.as_sensitive() : part;
 }
 
+// What a function copies at most: a text, or a list with its own texts.
+std::size_t bytes_of(const Value& argument) {
+  std::size_t bytes = argument.text().size() + argument.items().size_bytes();
+  for (const Value& item : argument.items()) bytes += item.text().size();
+  return bytes;
+}
+
 class Folder {
  public:
   Folder(const Topology& topology, bool pins, Diagnostics& diags)
@@ -62,6 +70,10 @@ class Folder {
     if (call.is_call(calls::kGetInput)) return read_input(call);
     if (call.is_call(calls::kGetProperty) || call.is_call(calls::kGetAttribute))
       return read_node(call);
+    std::size_t bytes = 0;
+    for (const Value& argument : call.arguments()) bytes += bytes_of(argument);
+    if (!afford(bytes / kBytesPerRead, call)) return Value::invalid();
+    byte_count += bytes;
     return apply_function(call, diags_);
   }
 
@@ -91,16 +103,17 @@ class Folder {
     if (is_attribute && (!stored.is_present() || last_setter(*node, capability, name) != nullptr))
       return call;
     if (node->select && !stored.is_set()) return call;  // The node that is selected may have one.
-    if (!reading_.empty() && !afford(stored)) return Value::invalid();
+    if (!reading_.empty() && !afford(1 + stored.text().size() / kBytesPerRead, call))
+      return Value::invalid();
     if (stored.is_symbolic()) stored = fold_stored(call, stored);
     return follow_path(stored, arguments.subspan(3));
   }
 
-  bool afford(const Value& stored) {
+  bool afford(std::size_t reads, const Value& call) {
     if (reads_ > kMostReads) return false;
-    reads_ += 1 + stored.text().size() / kBytesPerRead;
+    reads_ += reads;
     if (reads_ <= kMostReads) return true;
-    diags_.report(kTooManyReads, reading_.front().span(), kMostReads)
+    diags_.report(kTooManyReads, (reading_.empty() ? call : reading_.front()).span(), kMostReads)
         .help("write a part of it out");
     return false;
   }
@@ -147,6 +160,8 @@ Value decide(const Value& value, const Topology& topology, Diagnostics& diags) {
 }
 
 std::uint32_t pins_made() { return pin_count; }
+
+std::size_t bytes_folded() { return byte_count; }
 
 Value follow_path(Value value, std::span<const Value> path) {
   for (; !path.empty() && !value.is_call() && !value.is_invalid(); path = path.subspan(1)) {

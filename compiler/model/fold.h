@@ -20,6 +20,9 @@ Value decide(const Value& value, const Topology& topology, Diagnostics& diags);
 /// How many inputs this thread has pinned by `decide`. A folded value is good until it changes.
 std::uint32_t pins_made();
 
+/// How much the functions that this thread has folded were given to copy.
+std::size_t bytes_folded();
+
 /// The part of `value` that constant keys and indices lead to; unset when one is not there. A path
 /// into a value that is itself read from somewhere becomes a longer read.
 Value follow_path(Value value, std::span<const Value> path);

@@ -74,6 +74,8 @@ const Value& attribute_value(const Value& written, const PropertyDef& def, const
   if (takes_map && (reader.strict() || !written["value"].is_set() ||
                     (type != nullptr && type->properties.find(Symbol("value")) != nullptr)))
     return written;
+  if (type != nullptr && type->primitive == Primitive::kMap && !written["value"].is_map())
+    return written;
   if (reader.strict())
     reader.diags.report(kLongAttribute, written.span()).help("write only the value");
   return written["value"];
@@ -231,7 +233,7 @@ Node read_node(Symbol name, const Value& body, const Origin& origin, Editing& ed
   const Value filter = read_node_filter(body["node_filter"], FilterOf::kNode, reader);
   if (filter.is_set() && !node.substitute) node.select = true;
   node.filter = filter;
-  check_filter_names(filter, node, editing.diags);
+  check_filter_names(filter, node, {}, editing.diags);
   check_filter_operands(filter, node.type, nullptr, reader);
   read_artifacts(node, body["artifacts"], reader);
   read_assignments(node, body, editing);

@@ -39,7 +39,10 @@ constexpr Warning<std::string, Symbol> kUnsetProperty{"unset-property",
                                                       "{} leaves the required property '{}' unset"};
 constexpr Warning<Symbol> kReadsNothing{"unset-property",
                                         "the required property '{}' reads no value"};
+constexpr Error<std::size_t> kTooMuchText{"value-too-large",
+                                          "the functions compute more than {} MiB in all"};
 
+constexpr std::size_t kMostFoldedMebibytes = 256;
 // Each value on a circle or a long chain would cost as much as the first, and say the same.
 constexpr std::size_t kMostUnfoldable = 5;
 
@@ -119,7 +122,11 @@ class Checker {
     const std::size_t errors = diags_.error_count();
     const Value value = fold(written, topology_, diags_);
     if (value.is_invalid() && diags_.error_count() != errors) ++unfoldable_;
-    return value;
+    if ((bytes_folded() - folded_before_) >> 20 < kMostFoldedMebibytes) return value;
+    diags_.report(kTooMuchText, written.span(), kMostFoldedMebibytes)
+        .help("put long texts in files, as artifacts");
+    unfoldable_ = kMostUnfoldable;
+    return Value::invalid();
   }
 
   // Such a read has been checked where it comes from, and may be of a derived type with more
@@ -291,6 +298,7 @@ class Checker {
     return def.default_value.is_set() && std::ranges::any_of(def.schema.validations, has_reads);
   }};
   std::size_t unfoldable_ = 0;
+  std::size_t folded_before_ = bytes_folded();
 };
 
 // Two nodes may connect to each other. They cannot each wait for the other.

@@ -219,20 +219,21 @@ bool check_filter_operands(const Value& filter, const Type* node, const Type* wa
          !Comparisons{schema_of, reader.diags, reader.exact()}.type_all(filter).is_invalid();
 }
 
-void check_filter_names(const Value& filter, const Node& node, Diagnostics& diags) {
+void check_filter_names(const Value& filter, const Node& node, Symbol wanted, Diagnostics& diags) {
   if (!filter.is_symbolic() || node.type->is_invalid) return;
   visit_calls(filter, [&](const Value& call) {
     if (!call.is_call(kCandidateCall)) return;
     const bool has_property = call.arguments().size() > 1;
     const Value& name = has_property ? call.arguments()[1] : kUnsetValue;
     if (has_property && (!name.is_string() || name.text() == "RELATIONSHIP")) return;
-    const Symbol capability = capability_of(*node.type, call.arguments()[0].symbol(), {});
+    const Symbol capability = capability_of(*node.type, call.arguments()[0].symbol(), wanted);
     const CapabilityDef* owner = node.type->capabilities.find(capability);
     if (!capability.empty() && owner == nullptr) {
       diags.report(kUnknownName, call.span(), "capability", capability, node.type->name)
           .suggest(capability.text(), [&] { return node.type->capabilities.names(); });
     } else if (has_property && node.definition(capability, name.symbol()) == nullptr &&
-               node.attribute_definition(capability, name.symbol()) == nullptr) {
+               node.attribute_definition(capability, name.symbol()) == nullptr &&
+               !(capability.empty() && node.definition(wanted, name.symbol()) != nullptr)) {
       const Type& type = owner != nullptr ? *owner->type : *node.type;
       diags.report(kUnknownName, call.span(), "property", name.symbol(), type.name)
           .suggest(name.text(), [&] { return type.properties.names(); });

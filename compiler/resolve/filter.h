@@ -39,8 +39,8 @@ std::vector<ComparedProperty> equated_properties(const Node& node);
 bool check_filter_operands(const Value& filter, const Type* node, const Type* wanted,
                            const Reader& reader);
 
-/// Warns of each name in a node template's own filter that its type lacks. It is no error, since
-/// the node that is found may be of a derived type.
-void check_filter_names(const Value& filter, const Node& node, Diagnostics& diags);
+/// Warns of each name in the filter that the node lacks, also in its capability `wanted`. It is no
+/// error, since the node that is found may be of a derived type.
+void check_filter_names(const Value& filter, const Node& node, Symbol wanted, Diagnostics& diags);
 
 }  // namespace mantus::tosca

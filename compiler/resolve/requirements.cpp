@@ -29,6 +29,8 @@ constexpr Warning<std::string_view> kOddCapability{
     "odd-target", "'{}' is no capability type, and no capability of a wanted node type"};
 constexpr Warning<Symbol> kInnerTarget{
     "odd-target", "this asks for a target outside the template, and names '{}'"};
+constexpr Error<Symbol> kNoRoom{"too-many-relationships",
+                                "requirement '{}' names a target, and allows none"};
 constexpr Error<Value, Value> kNoSuchCopy{"unknown-node", "{} has no copy with the index {}"};
 constexpr Error<std::size_t> kTooManyEdges{"too-many-edges", "the counts make more than {} edges"};
 
@@ -65,6 +67,11 @@ class RequirementReader {
     const Value& written_count = body_["count"];
     const Occurrences wanted = reader_.assigned_occurrences(
         body_["occurrences"], need_.def != &kUndeclared ? need_.def->occurrences : kAnyNumber);
+    if (wanted.most == 0 && is_named_) {
+      editing_.diags.report(kNoRoom, body_["occurrences"].span(), need_.name)
+          .help("raise the upper bound, or remove the requirement");
+      return 1;
+    }
     // One named node is one target, however many there may be.
     const bool takes_several = wanted.least > 1 && !(is_named_ && pool_.size() <= 1);
     const std::uint32_t count =

@@ -11,6 +11,7 @@
 #include "compiler/resolve/filter.h"
 #include "compiler/resolve/paths.h"
 #include "compiler/resolve/secret_values.h"
+#include "compiler/support/arena.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/types/call_syntax.h"
 #include "compiler/types/conform.h"
@@ -230,8 +231,9 @@ class FlowFinder {
     Diagnostics left_to_checks;
     const std::vector<Value> pieces = pieces_of(flow.value);
     for (const Value& piece : pieces) {
-      const Value known =
-          fold(bind_calls(piece, flow.site, topology_, left_to_checks), topology_, left_to_checks);
+      const Value bound = bind_calls(piece, flow.site, topology_, left_to_checks);
+      const Arena scratch;
+      const Value known = fold(bound, topology_, left_to_checks);
       if (known.is_symbolic() || known.is_sensitive()) return;
     }
     for (const Value& piece : pieces) {

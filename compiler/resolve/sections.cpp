@@ -20,6 +20,7 @@
 #include "compiler/types/definitions.h"
 #include "compiler/types/grammar.h"
 #include "compiler/types/type_builder.h"
+#include "compiler/types/zeros.h"
 #include "compiler/value/edit.h"
 
 namespace mantus::tosca {
@@ -194,6 +195,8 @@ const Output* read_output(const Entry& written, const Origin& origin, Editing& e
       reader.require(entry.value, "value", {"an output"}, origin.span);
     }
   }
+  if (entry.value.is_null()) reader.check_shape(entry.value, Shape::kMap, entry.key.text());
+  if (def.schema.type == nullptr) warn_of_lost_zeros(value, {"output", def.name}, editing.diags);
   value = bind_calls(value, {}, editing.topology, editing.diags);
   if (const Subject subject{"output", def.name};
       reader.exact() && value.is_symbolic() &&

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
@@ -233,6 +234,22 @@ void add_to_own_filter(const Value& filter, const Target& target, Topology& topo
   own = both_filters(own, rewrite_calls(filter, name_capability));
 }
 
+// A slip in a filter passes no node. One type that has all its names shows that there is none.
+void check_names_against(const Need& need, std::span<const Node* const> pool, Diagnostics& diags) {
+  if (!need.filter.is_set()) return;
+  std::unordered_set<const Type*> seen;
+  std::optional<Diagnostics> fewest;
+  for (const Node* node : pool) {
+    if (node == need.source || !seen.insert(node->type).second) continue;
+    const CapabilityDef* capability = choose_capability(need, *node->type);
+    if (capability == nullptr) continue;
+    Diagnostics slips;
+    check_filter_names(need.filter, *node, capability->name, slips);
+    if (!fewest || slips.all().size() < fewest->all().size()) fewest = std::move(slips);
+  }
+  if (fewest) diags.merge(std::move(*fewest));
+}
+
 Symbol template_of(const Node& node) {
   return copy_index(node) == 0 ? node.name : node.origin.via->subject;
 }
@@ -297,6 +314,7 @@ std::optional<Target> named_target(const Need& need, const Node& node, Editing& 
     }
     editing.diags.report(kWrongTarget, need.span, need.name, need.source->name, node.name, reason)
         .help("name another node, or ask for less");
+    check_filter_names(need.filter, node, target.capability, editing.diags);
     return std::nullopt;
   }
   if (!fault.empty()) {
@@ -338,6 +356,7 @@ std::vector<Target> select_targets(const Need& need, std::vector<const Node*> po
   }
   if (targets.size() < count && (targets.empty() || !need.is_optional)) {
     reason = targets.empty() ? "no node fits it" : "too few nodes fit it";
+    if (targets.empty()) check_names_against(need, pool, editing.diags);
     return {};
   }
   targets.resize(std::min<std::size_t>(count, targets.size()));

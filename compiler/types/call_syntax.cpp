@@ -22,6 +22,8 @@ constexpr Error<Text> kUnknownFunction{"unknown-function", "there is no function
 constexpr Warning<Text> kUndefinedFunction{
     "undefined-function", "nothing defines the function '{}', and no target can run it"};
 constexpr Warning<Text> kCallOf1x{"borrowed-keyname", "'{}' is read as the function of TOSCA 1.3"};
+constexpr Warning<Text> kLooksLikeCall{
+    "call-as-map", "'{}' is no function in this version of TOSCA, so this is a plain map"};
 constexpr Error<Text> kComputedTwice{"duplicate-key",
                                      "this computes the key '{}', which the map has already"};
 constexpr Error<Text> kMalformedCall{"malformed-function",
@@ -75,6 +77,18 @@ bool is_slip(Text name, Text meant) {
   return name.size() >= kShortestName && static_cast<std::size_t>(front + back) + 2 >= longer;
 }
 
+// The function of TOSCA 1.x that a map's only key resembles, or nothing.
+Text resembled_function(const Entry& only) {
+  const Text name = only.key.text().substr(only.key.text().starts_with('$') ? 1 : 0);
+  if (name == "concat" || name == "join" || name == "token")
+    return only.value.is_list() ? name : "";
+  if (!name.starts_with("get")) return "";
+  for (const GraphFunction& function : kGraphFunctions) {
+    if (function.in_1x && is_slip(name, function.name.substr(1))) return function.name.substr(1);
+  }
+  return "";
+}
+
 class CallReader {
  public:
   explicit CallReader(const Reader& reader) : reader_(reader) {}
@@ -116,7 +130,15 @@ class CallReader {
     return items.empty() ? Value() : Value::list(items).at(list.span());
   }
 
+  void warn_of_lookalike(const Entry& only) const {
+    const Text meant = resembled_function(only);
+    if (meant.empty()) return;
+    reader_.diags.report(kLooksLikeCall, only.key.span(), only.key.text())
+        .help(fmt::format("did you mean '{}{}'?", reader_.strict() ? "$" : "", meant));
+  }
+
   Value read_map(const Value& map) const {
+    if (map.entries().size() == 1) warn_of_lookalike(map.entries().front());
     std::vector<Entry> entries;
     for (std::size_t i = 0; i < map.entries().size(); ++i) {
       const Entry& entry = map.entries()[i];

@@ -11,6 +11,7 @@
 #include "compiler/types/function_types.h"
 #include "compiler/types/members.h"
 #include "compiler/types/scalars.h"
+#include "compiler/types/zeros.h"
 #include "compiler/value/edit.h"
 #include "compiler/value/extent.h"
 #include "compiler/value/json.h"
@@ -62,13 +63,6 @@ bool lists_entries(const Value& condition) {
   return condition.function() == "valid_values" && sides.size() == 2 &&
          sides[0].is_call(kValueCall) && sides[0].arguments().empty() && sides[1].is_list() &&
          std::ranges::all_of(sides[1].items(), &Value::is_scalar);
-}
-
-// YAML 1.1, which many TOSCA tools read, takes 0755 for 493. YAML 1.2 takes it for 755.
-bool looks_octal(const Value& value) {
-  const std::string_view text = value.text();
-  return value.is(Kind::kInteger) && value.as_integer() > 7 && text.starts_with('0') &&
-         text.find_first_not_of("01234567") == std::string_view::npos;
 }
 
 class Walk {
@@ -133,9 +127,11 @@ class Walk {
   // In a value without a schema, only the keys tell what is secret.
   Value mark_secrets(const Value& value) {
     if (value.is_map()) return conform_entries(value, {}, {}, false);
-    return value.is_list()
-               ? map_children(value, [this](const Value& item) { return mark_secrets(item); })
-               : value;
+    if (!value.is_list()) return value;
+    return map_children(value, [this](const Value& item) {
+      if (how_.mode != Mode::kSilent) warn_of_lost_zeros(item, {"this entry"}, how_.diags);
+      return mark_secrets(item);
+    });
   }
 
   Value give_type(const Value& value, const Schema& schema, const Subject& subject) {
@@ -194,10 +190,8 @@ class Walk {
     if (type.parent != nullptr && how_.mode != Mode::kSilent && type.is(kJson) &&
         !is_json(value.text()))
       how_.diags.report(kNoJson, value.span(), subject.text()).help("it is passed on as it is");
-    if (how_.mode != Mode::kSilent && typed.value.is_number() && looks_octal(value)) {
-      how_.diags.report(kBentValue, value.span(), subject.text(), "a decimal number")
-          .help("drop the leading zero, or write 0o in its place for an octal one");
-    }
+    if (how_.mode != Mode::kSilent && typed.value.is_number())
+      warn_if_octal(value, subject, how_.diags);
     if (!typed.bent || how_.mode == Mode::kSilent || !value.span().known()) return typed.value;
     const bool needs_quotes = !value.is_string() && type.primitive != Primitive::kBoolean;
     const char* advice = needs_quotes ? "put it in quotes" : "write it as the standard does";
@@ -255,6 +249,8 @@ class Walk {
         valid = false;
       }
       if (entry.value.is_null() && how_.mode != Mode::kStrict) continue;
+      if (content == nullptr && how_.mode != Mode::kSilent)
+        warn_of_lost_zeros(entry.value, {"entry", entry.name()}, how_.diags);
       entry.value = conform_part(
           entry.value, content != nullptr ? *content : Schema{}, schema, &Schema::entry,
           {"entry", entry.name(), subject.secret || holds_secret(entry, map)});

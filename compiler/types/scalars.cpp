@@ -23,7 +23,7 @@ constexpr Text kRfc3339 =
     R"(^\d{4}-\d\d-\d\d([Tt]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d))?$)";
 constexpr Text kYamlTimestamp =
     R"(^\d{4}-\d\d?-\d\d?(([Tt]|[ \t]+)\d\d?:\d\d:\d\d(\.\d*)?[ \t]*(Z|[+-]\d\d?(:\d\d)?)?)?$)";
-constexpr Text kExponential = R"(^[-+]?\d+\.\d*[eE][-+]?\d+$)";
+constexpr Text kExponential = R"(^[-+]?\d+(\.\d*)?[eE][-+]?\d+$)";
 constexpr Text kBase64 =
     R"(^\s*(([[:alnum:]+/]\s*){4})*(([[:alnum:]+/]\s*){2}==|([[:alnum:]+/]\s*){3}=)?\s*$)";
 
@@ -157,8 +157,16 @@ std::string describe_values(const Type& type) {
   std::vector<Symbol> units =
       type.units.is_set() ? std::vector<Symbol>() : unit_names(type.dimension);
   for (const Entry& unit : type.units.entries()) units.push_back(unit.name());
-  return fmt::format("a {}number, and then a unit ({})", counts_whole(type) ? "whole " : "",
-                     fmt::join(units, ", "));
+  std::string text =
+      fmt::format("a {}number, {}and then a unit ({})", counts_whole(type) ? "whole " : "",
+                  type.units.is_set() ? "a space, " : "", fmt::join(units, ", "));
+  std::vector<Symbol> prefixes;
+  for (const Entry& prefix : type.prefixes.entries()) {
+    if (!prefix.name().empty()) prefixes.push_back(prefix.name());
+  }
+  if (!prefixes.empty())
+    text += fmt::format(" with or without a prefix ({})", fmt::join(prefixes, ", "));
+  return text;
 }
 
 }  // namespace mantus::tosca

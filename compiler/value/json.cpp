@@ -46,7 +46,13 @@ void write(const Value& value, Writer& writer) {
   } else if (value.is(Value::Kind::kInteger)) {
     writer.Int64(value.as_integer());
   } else if (value.is(Value::Kind::kFloat) && std::isfinite(value.as_number())) {
-    writer.Double(value.as_number());
+    // `1.10` keeps its spelling, for whoever reads it as text.
+    const std::string_view text = value.text();
+    if (text.ends_with('0') && is_json(text)) {
+      writer.RawValue(text.data(), text.size(), rapidjson::kNumberType);
+    } else {
+      writer.Double(value.as_number());
+    }
   } else if (value.is_scalar()) {
     write_text(value.text(), writer);
   } else {

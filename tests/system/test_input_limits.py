@@ -87,6 +87,19 @@ class Limits(Case):
                        + f"    n{size}: {{ type: T, properties: {{ text: end }} }}\n")
             self.refuses(code)
 
+    def test_texts_that_grow(self):
+        def twice(index, name):
+            return f"{{ $concat: [{{ $get_property: [n{index}, {name}] }}, {{ $get_property: [n{index}, {name}] }}] }}"
+
+        for name, first, source in (("text", 4096, lambda i: i), ("password", 4096, lambda i: i),
+                                    ("text", 1 << 20, lambda _: 0)):
+            self.write("main.yaml", HEAD + f"node_types: {{ T: {{ properties: {{ {name}: {{ type: string }} }} }} }}\n"
+                       + f"service_template:\n  node_templates:\n    n0: {{ type: T, properties: {{ {name}: {'x' * first} }} }}\n"
+                       + "".join(f"    n{i + 1}: {{ type: T, properties: {{ {name}: {twice(source(i), name)} }} }}\n"
+                                 for i in range(40 if first == 4096 else 2000)))
+            with self.subTest(name=name, first=first):
+                self.refuses("[value-too-large]")
+
     def test_a_dense_graph_inside_the_limits_builds(self):
         many = "type: Compute, capabilities: { scalable: { properties: { default_instances: 600 } } }"
         self.write("main.yaml", "tosca_definitions_version: tosca_simple_yaml_1_3\n"
