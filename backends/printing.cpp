@@ -54,7 +54,8 @@ std::string_view IdSpace::claim(std::string_view id, Symbol name, const Origin& 
 
 std::string snake_id(Symbol name) {
   std::string id(name.text());
-  std::ranges::replace_if(id, [](char c) { return !is_alphanumeric(c) && c != '-'; }, '_');
+  std::ranges::replace_if(
+      id, [](char c) { return !is_alphanumeric(c) && c != '-'; }, '_');
   if (id.empty() || is_digit(id.front()) || id.front() == '-') id.insert(0, "_");
   return with_digest(std::move(id), name, "_");
 }

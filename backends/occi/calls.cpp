@@ -9,6 +9,8 @@
 namespace mantus::occi {
 namespace {
 
+constexpr std::size_t kMostHandedOn = 8;
+
 // The order in which a node's own operations and those of its requirements run.
 constexpr std::string_view kLifecycle[] = {"create",
                                            "pre_configure_source",
@@ -29,7 +31,7 @@ void Calls::add(const Entity& owner, Symbol operation, Node& action) {
       {static_cast<std::size_t>(rank), &action});
 }
 
-void Calls::order(std::span<Node* const> resources, const PartsOf& parts_of) {
+void Calls::order(const PartsOf& parts_of) {
   if (calls_.empty()) return;
   Digraph needs{source_.node_slots(), {}};
   for (const Edge* edge : source_.edges()) needs.arcs.push_back({edge->from.index, edge->to.index});
@@ -50,15 +52,20 @@ void Calls::order(std::span<Node* const> resources, const PartsOf& parts_of) {
     }
     std::ranges::sort(waits, {}, native::named_by);
     waits.erase(std::ranges::unique(waits, {}, native::named_by).begin(), waits.end());
-    Node* resource = resources[index];
     if (const auto own = calls_.find(index); own != calls_.end()) {
       chain(node, own->second, parts_of, waits);
-    } else if (waits.size() > 1 && resource != nullptr && !resource->get(kSource).is_set()) {
-      // The resource waits once for all its dependents. A link cannot: its server's calls need it.
-      add_dependencies(*resource, Value::list(waits));
-      waits = {native::ref(resource->name)};
+    } else if (waits.size() > kMostHandedOn) {
+      join(node, waits);
     }
   }
+}
+
+/// Without it, each of the node's dependents would wait for each of those calls.
+void Calls::join(const Node& node, std::vector<Value>& waits) {
+  Node* wait = lowering_.add_resource(dotted(lowering_.id_of(node), kWait), kWait, {}, &node);
+  if (wait == nullptr) return;
+  add_dependencies(*wait, Value::list(waits));
+  waits = {native::ref(wait->name)};
 }
 
 /// Leaves the last of the calls in `waits`.

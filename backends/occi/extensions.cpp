@@ -77,7 +77,7 @@ class Extensions {
     resources_.resize(source_.node_slots());
     for (const Node* node : source_.nodes()) add_node(*node);
     for (const Edge* edge : source_.edges()) add_edge(*edge);
-    calls_.order(resources_, [this](const Node& node) { return Value::list(parts_of(node)); });
+    calls_.order([this](const Node& node) { return Value::list(parts_of(node)); });
     if (first_extended_ != nullptr) {
       diags_.report(kExtended, first_extended_->origin.span, name_of(*first_extended_, source_))
           .help("the standard's own kinds cover servers, networks and volumes");
@@ -292,7 +292,7 @@ class Extensions {
   Embedder embedder_;
   Categories categories_;
   std::vector<Node*> resources_;  // By node.
-  Calls calls_{source_};
+  Calls calls_{lowering_};
   std::unordered_map<Symbol, Symbol> attribute_names_;
   const Entity* first_extended_ = nullptr;
 };

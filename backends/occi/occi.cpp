@@ -57,6 +57,7 @@ class Rendering {
     parallel_if(stack_.graph.node_slots() > kManyResources, 2, [&](std::size_t job) {
       if (job == 0) {
         steps_ = make_plan(stack_.graph, of_plan).steps;
+        std::erase_if(steps_, [](const PlanStep& step) { return step.node->type->name == kWait; });
       } else {
         for (const Node* resource : stack_.graph.nodes()) give_address(*resource);
       }
@@ -89,7 +90,7 @@ class Rendering {
   };
 
   void give_address(const Node& resource) {
-    if (resource.type->name == kAction) return;
+    if (resource.type->name == kAction || resource.type->name == kWait) return;
     Symbol& standard = kinds_[resource.type];
     if (standard.empty()) standard = standard_kind(resource.type->name);
     const Value& own = resource.get(kKind);

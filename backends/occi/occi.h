@@ -21,6 +21,7 @@ inline const Symbol kSource{"source"};
 inline const Symbol kTarget{"target"};
 inline const Symbol kAction{"action"};
 inline const Symbol kOn{"on"};
+inline const Symbol kWait{"wait"};
 
 std::span<const Function> functions();
 std::vector<OutputFile> emit(const Stack& stack, Diagnostics& diags);

@@ -1,6 +1,7 @@
 """The targets edmm and occi, and plans, against rules from the specifications."""
 
 import http.server
+import itertools
 import json
 import os
 import sys
@@ -337,13 +338,32 @@ class Occi(Standards):
         def app(*needs):
             return {"type": "tosca.nodes.SoftwareComponent", "interfaces": {"Standard": {"create": "plain.sh"}},
                     "requirements": [{"host": "server"}, *({"dependency": each} for each in needs)]}
-        nodes = {"server": {"type": "tosca.nodes.Compute"}, "a": app(), "b": app("a"), "c": app("gate"), "d": app("gate"),
-                 "gate": {"type": "tosca.nodes.Root", "requirements": [{"dependency": "a"}, {"dependency": "b"}]}}
-        self.write("gate.yaml", json.dumps({"tosca_definitions_version": "tosca_simple_yaml_1_3",
-                                            "topology_template": {"node_templates": nodes}}))
-        waves = {each["name"]: each["wave"] for each in read_occi(self.build("gate.yaml", "occi"))[1]}
-        for chain in (["a.create", "b.create", "gate", last] for last in ("c.create", "d.create")):
-            self.assertEqual([waves[name] for name in chain], sorted({waves[name] for name in chain}))
+        for count, kind in itertools.product((2, 12), ("tosca.nodes.Root", "tosca.nodes.Compute")):
+            first = {f"a{i}": app(*[f"a{i - 1}"][:i]) for i in range(count)}
+            first["a0"]["interfaces"] = {"Standard": {"create": {
+                "implementation": "plain.sh", "inputs": {"PEER": {"get_attribute": ["front", "private_address"]}}}}}
+            waves = self.waves({
+                "server": {"type": "tosca.nodes.Compute"}, **first, "last": app("gate"),
+                "gate": {"type": kind, "requirements": [{"dependency": name} for name in first]},
+                "front": {"type": "tosca.nodes.Compute", "requirements": [{"dependency": "gate"}]}})
+            chain = [waves[name] for name in ("front", *(f"{name}.create" for name in (*first, "last")))]
+            self.assertEqual(chain, sorted(set(chain)))
+
+    def waves(self, nodes, **sections):
+        self.write("order.yaml", json.dumps({"tosca_definitions_version": "tosca_simple_yaml_1_3",
+                                             "topology_template": {"node_templates": nodes, **sections}}))
+        self.said = self.mantus("build", "order.yaml", "-t", "occi").stderr
+        return {each["name"]: each["wave"] for each in read_occi(self.folder / "out/occi")[1]}
+
+    def test_a_dependency_needs_no_open_port(self):
+        def app(*requirements):
+            return {"type": "tosca.nodes.SoftwareComponent", "interfaces": {"Standard": {"create": "plain.sh"}},
+                    "requirements": requirements}
+        waves = self.waves({"one": {"type": "tosca.nodes.Compute"}, "two": {"type": "tosca.nodes.Compute"},
+                            "a": app({"host": "one"}), "b": app({"host": "two"}, {"dependency": "a"})},
+                           outputs={"address": {"value": {"get_attribute": ["one", "public_address"]}}})
+        self.assertLess(waves["a.create"], waves["b.create"])
+        self.assertNotIn("61780", self.said)
 
     def test_what_exists_is_only_linked(self):
         self.write("old.yaml", PAIR.read_text().replace("size: 20 GiB", "volume_id: v1"))
