@@ -105,7 +105,7 @@ void report_overruled(const Value& lost, const Assignment& winner, const Instanc
 }
 
 // What the node assigns wins over what the template does. Its type's default only fills a gap.
-void pass_value(const Instance& instance, Symbol capability, Symbol property,
+void pass_value(Instance& instance, Symbol capability, Symbol property,
                 const BoundaryMapping::Inner& place, bool default_wins) {
   Node* node = instance.node_for(place.node);
   if (node == nullptr || node->definition(place.capability, place.name) == nullptr) return;
@@ -116,6 +116,10 @@ void pass_value(const Instance& instance, Symbol capability, Symbol property,
   if (!is_assigned && !default_wins && before.is_set()) return;
   Assignment given{place.capability, place.name, value, instance.step};
   instance.conform(given, *node);
+  if (instance.parts[place.node.index].is_outer) {
+    if (is_assigned || default_wins) refuse_change_to_selected(given, place.node, instance);
+    return;
+  }
   if (before != given.value) report_overruled(before, {capability, property}, instance);
   node->assign(given);
 }
@@ -137,7 +141,7 @@ void report_if_closed(const BoundaryMapping& mapping, const Type& outer, const I
              instance.step);
 }
 
-void pass_values(const Instance& instance) {
+void pass_values(Instance& instance) {
   for (const BoundaryMapping& mapping : instance.mappings().properties) {
     for (const BoundaryMapping::Inner& place : mapping.inner)
       pass_value(instance, mapping.capability, mapping.name, place, true);

@@ -89,7 +89,9 @@ class Fusion {
   std::vector<Choice> match(std::uint32_t first) {
     Matcher matcher(topology_, substitutions_, target_, must_match_, diags_);
     std::vector<Choice> choices;
-    for (const Node* node : matcher.abstract_nodes(first)) {
+    const Matcher::Found found = matcher.find_nodes(first);
+    for (const Node* node : found.scripted) matcher.warn_unless_created(*node);
+    for (const Node* node : found.abstract) {
       if (std::optional<Choice> choice = matcher.choose(*node))
         choices.push_back(std::move(*choice));
     }

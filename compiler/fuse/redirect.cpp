@@ -19,6 +19,9 @@ constexpr Error<Symbol, Symbol> kEndlessRead{"value-cycle",
                                              "'{}' of '{}' depends on itself once it is fused"};
 constexpr Warning<Symbol, Symbol, Symbol> kUnmappedProperty{
     "ineffective-property", "the property '{}' of '{}' has no effect, since '{}' does not map it"};
+constexpr Warning<Symbol, Symbol, Symbol> kLeftOutProperty{
+    "ineffective-property",
+    "the property '{}' of '{}' has no effect, since '{}' maps it to a node that is left out"};
 constexpr Warning<Symbol, Symbol, Symbol> kOverruledAttribute{
     "ineffective-property",
     "the attribute '{}' of '{}' has no effect, since '{}' gives it a value"};
@@ -242,10 +245,15 @@ void report_unmapped_properties(const Instance& instance) {
   for (const Assignment& each : instance.outer.properties) {
     if (each.used || each.is_default || abstract.assignment(each.capability, each.name)->used)
       continue;
+    const BoundaryMapping* mapping =
+        find_mapping(instance.mappings().properties, each.capability, each.name);
+    const bool is_left_out =
+        mapping != nullptr && !mapping->inner.empty() && !instance.left_out.empty();
     Diagnostic& warning =
-        instance.diags.report(kUnmappedProperty, each.value.span(), full_name(each), abstract.name,
-                              instance.candidate->name);
-    warning.help("remove it, or map it to an input of the template");
+        instance.diags.report(is_left_out ? kLeftOutProperty : kUnmappedProperty, each.value.span(),
+                              full_name(each), abstract.name, instance.candidate->name);
+    warning.help(is_left_out ? "remove it, or see that node's 'mantus.when'"
+                             : "remove it, or map it to an input of the template");
     note_steps(warning.note(instance.mappings().span, "the mappings are here"), each.via);
   }
 }

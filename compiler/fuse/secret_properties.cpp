@@ -57,8 +57,12 @@ class Marker {
   }
 
  private:
+  // Adding a script to a node must not lay its secrets open.
   std::vector<const Node*> abstract_nodes(const Topology& topology, std::uint32_t first_node) {
-    return Matcher(topology, substitutions_, no_target_, false, diags_).abstract_nodes(first_node);
+    Matcher::Found found =
+        Matcher(topology, substitutions_, no_target_, false, diags_).find_nodes(first_node);
+    std::ranges::copy(found.scripted, std::back_inserter(found.abstract));
+    return std::move(found.abstract);
   }
 
   // Plug-ins are never tried where an exact candidate fits on every target.

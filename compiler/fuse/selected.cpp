@@ -14,8 +14,8 @@ constexpr Error<std::string_view, Symbol, Symbol, Symbol> kSelectedChanged{
     "no-inner-node", "the {} '{}' of '{}' would be lost, since '{}' takes that node's place"};
 
 // Two reads of one input agree at any value, so they pin nothing.
-bool is_lost(const Value& inside, const Value& outside, Instance& instance) {
-  const Value wanted = fold(instance.translate(inside), instance.topology, instance.diags);
+bool differs(const Value& given, const Value& outside, Instance& instance) {
+  const Value wanted = fold(given, instance.topology, instance.diags);
   if (!wanted.is_present() || wanted.is_invalid() ||
       wanted == fold(outside, instance.topology, instance.diags))
     return false;
@@ -23,12 +23,22 @@ bool is_lost(const Value& inside, const Value& outside, Instance& instance) {
          decide(outside, instance.topology, instance.diags);
 }
 
+bool is_lost(const Value& inside, const Value& outside, Instance& instance) {
+  return differs(instance.translate(inside), outside, instance);
+}
+
+void report_lost(Span span, std::string_view kind, Symbol name, NodeId selected,
+                 Instance& instance) {
+  note_steps(instance.diags
+                 .report(kSelectedChanged, span, kind, name, instance.inner()[selected].name,
+                         instance.parts[selected.index].name)
+                 .help("move it to the node outside, or ask for it with a node_filter"),
+             instance.step);
+}
+
 void refuse_changes(const Node& selected, const Node& outside, Instance& instance) {
   const auto refuse = [&](Span span, std::string_view kind, Symbol name) {
-    note_steps(
-        instance.diags.report(kSelectedChanged, span, kind, name, selected.name, outside.name)
-            .help("move it to the node outside, or ask for it with a node_filter"),
-        instance.step);
+    report_lost(span, kind, name, selected.id(), instance);
   };
   for (const Assignment& each : selected.properties) {
     if (!each.is_default && is_lost(each.value, outside.get(each.capability, each.name), instance))
@@ -49,8 +59,9 @@ void refuse_changes(const Node& selected, const Node& outside, Instance& instanc
   // Inputs alone make no operation.
   if (std::ranges::none_of(selected.operations,
                            [&](const Operation& each) { return is_own(each, selected); })) {
-    for (const Entry& each : instance.written(selected.id())["interfaces"].entries())
-      refuse(each.key.span(), "interface", each.name());
+    for (const Entry& each : instance.written(selected.id())["interfaces"].entries()) {
+      if (!each.value.entries().empty()) refuse(each.key.span(), "interface", each.name());
+    }
   }
   for (const Artifact& each : selected.artifacts) {
     if (selected.type->artifacts.find(each.name) == nullptr)
@@ -78,6 +89,12 @@ void fill_selected(Instance& instance) {
         part = {instance.topology[edge.to].name, edge.to, true};
     }
   }
+}
+
+void refuse_change_to_selected(const Assignment& mapped, NodeId selected, Instance& instance) {
+  if (differs(mapped.value, instance.node_for(selected)->get(mapped.capability, mapped.name),
+              instance))
+    report_lost(mapped.value.span(), "property", full_name(mapped), selected, instance);
 }
 
 void refuse_changes_to_selected(Instance& instance) {

@@ -17,6 +17,9 @@ constexpr Error<Symbol, Symbol, std::string> kNoSubstitution{
     "no-substitution", "no template can stand in for '{}' of type '{}'{}"};
 constexpr Error<Symbol, std::string> kAmbiguous{"ambiguous-substitution",
                                                 "several templates fit '{}' equally well{}"};
+constexpr Warning<Symbol> kNotMatched{
+    "not-substituted",
+    "'{}' has a script of its own, so no template for its type stands in for it"};
 
 constexpr std::size_t kMostVerdictNotes = 20;
 const Symbol kObjectStorage{"tosca.nodes.Storage.ObjectStorage"};
@@ -30,6 +33,11 @@ bool is_infrastructure(const Type& type) {
   const std::string_view name = type.identity.text();
   return std::ranges::find(normative, type.identity) != normative.end() ||
          name.starts_with("mantus.nodes.") || name.starts_with("orbits.nodes.");
+}
+
+// A script is no implementation of a built-in abstract type, which no target builds.
+bool has_implementation(const Node& node) {
+  return (!node.operations.empty() || !node.artifacts.empty()) && !is_infrastructure(*node.type);
 }
 
 // The node keeps its own type's defaults, and gains those of the properties that it lacked.
@@ -102,10 +110,11 @@ Matcher::Matcher(const Topology& topology, Substitutions& substitutions, const T
       diags_(diags) {}
 
 bool Matcher::is_abstract(const Node& node) {
-  if (node.substitute) return true;
-  // A script is no implementation of a built-in abstract type, which no target builds.
-  const bool has_scripts = !node.operations.empty() || !node.artifacts.empty();
-  if (node.select || node.create || (has_scripts && !is_infrastructure(*node.type))) return false;
+  return node.substitute || (!has_implementation(node) && lacks_builder(node));
+}
+
+bool Matcher::lacks_builder(const Node& node) {
+  if (node.select || node.create) return false;
   const auto [known, is_new] = needs_substitution_.try_emplace(node.type);
   if (is_new) known->second = needs_substitution(*node.type);
   if (!known->second) return false;
@@ -115,14 +124,26 @@ bool Matcher::is_abstract(const Node& node) {
   return true;
 }
 
-std::vector<const Node*> Matcher::abstract_nodes(std::uint32_t first) {
-  std::vector<const Node*> found;
+Matcher::Found Matcher::find_nodes(std::uint32_t first) {
+  Found found;
   for (std::uint32_t index = first; index < topology_.node_slots(); ++index) {
     const Node& node = topology_[NodeId{index}];
-    if (!node.removed && node.type != nullptr && !node.type->is_invalid && is_abstract(node))
-      found.push_back(&node);
+    if (node.removed || node.type == nullptr || node.type->is_invalid) continue;
+    if (is_abstract(node)) {
+      found.abstract.push_back(&node);
+    } else if (has_implementation(node) && lacks_builder(node)) {
+      found.scripted.push_back(&node);
+    }
   }
   return found;
+}
+
+void Matcher::warn_unless_created(const Node& scripted) {
+  const auto creates = [](const Operation& each) { return each.name == "create"; };
+  if (scripted.operations.empty() || std::ranges::any_of(scripted.operations, creates)) return;
+  note_steps(diags_.report(kNotMatched, scripted.origin.span, scripted.name)
+                 .help("give it the directive 'substitute', or a 'create' operation"),
+             scripted.origin.via);
 }
 
 // The nearest ancestor that has a candidate or a mapping decides. A candidate for a normative type

@@ -30,8 +30,16 @@ class Matcher {
   /// nothing else could build it.
   bool is_abstract(const Node& node);
 
-  /// Those from that index on.
-  std::vector<const Node*> abstract_nodes(std::uint32_t first);
+  struct Found {
+    std::vector<const Node*> abstract;
+    std::vector<const Node*> scripted;  ///< Only a script or an artifact makes these concrete.
+  };
+
+  /// Among the nodes from that index on.
+  Found find_nodes(std::uint32_t first);
+
+  /// A node whose scripts cannot create it was most likely meant to be abstract.
+  void warn_unless_created(const Node& scripted);
 
   /// Nothing when no candidate fits or the best ones tie. Unless it must match, it reports only
   /// what no target or input could put right.
@@ -40,6 +48,7 @@ class Matcher {
  private:
   struct Contest;
 
+  bool lacks_builder(const Node& node);
   bool needs_substitution(const Type& type);
   void examine(const Offer& offer, bool is_exact, Contest& contest);
   Verdict judge(Choice& choice, Contest& contest);

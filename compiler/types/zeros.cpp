@@ -9,7 +9,7 @@ using Text = std::string_view;
 
 constexpr Warning<std::string> kDecimal{"bent-value", "{} is read as a decimal number"};
 constexpr Warning<std::string, Text> kLostZero{
-    "bent-value", "{} has no type, so it is a number and loses its {} zero"};
+    "bent-value", "{} has no type, so it is a number and may lose its {} zero"};
 
 bool has_only(Text text, Text characters) {
   return text.find_first_not_of(characters) == Text::npos;

@@ -388,6 +388,15 @@ class Flows(Searching):
             self.template(f"x: {{ type: {kind}, properties: {{ word: {CANARY}, unknown: 1 }} }}", "text")
             self.assertIn("unknown: 1", self.clean("check", *given, status=1).stderr)
 
+    def test_a_script_on_the_node_leaves_it_a_secret(self):
+        self.substitution("t.Inner", "sw: " + reader("DB_PASSWORD: { get_input: word }"))
+        for operation in ("configure", "create"):
+            self.template(f"x: {{ type: t.Inner, properties: {{ word: {CANARY} }}, "
+                          f"interfaces: {{ Standard: {{ {operation}: own.sh }} }} }}", "text")
+            self.write("own.sh", "true\n")
+            said = self.clean("build", "in.yaml", "-L", "library", "-t", "edmm,occi").stderr
+            self.assertEqual("[not-substituted]" in said, operation == "configure")
+
     def mapped(self, node_type, nodes, mappings):
         self.write(f"library/{node_type}.yaml", f"{HEAD}imports: [../types.yaml]\n"
                    "metadata: { mantus.when: target.name == 'hot' }\ntopology_template:\n"

@@ -68,6 +68,22 @@ class Edges(FusionCase):
                            ("requirement 'dependency'", {"requirements": [{"dependency": "extra"}]})):
             self.assertIn(f"the {lost} of 'vm' would be lost", check(1, **more))
 
+    def test_a_mapping_cannot_change_the_node_that_it_selects(self):
+        self.write("lib/guest.yaml", yaml.safe_dump({"tosca_definitions_version": "tosca_2_0", "service_template": {
+            "substitution_mappings": {"node_type": "t.App", "requirements": [{"host": "vm"}],
+                                      "properties": {"size": ["vm", "os", "distribution"]}},
+            "node_templates": {"vm": SERVER | {"directives": ["select"], "interfaces": {"Standard": {}}},
+                               "extra": SERVER}}}, sort_keys=False))
+        outside = {"server": SERVER | {"capabilities": {"os": {"properties": {"distribution": "small"}}}}}
+        self.build(app(properties={"size": "small"}), outside)
+        self.assertIn("the property 'os.distribution' of 'vm' would be lost",
+                      self.build(app(properties={"size": "large"}), outside, status=1))
+
+    def test_a_property_for_a_node_that_is_left_out_says_so(self):
+        self.candidate({"server": SERVER, "app": app() | {"metadata": {"mantus.when": "R.count > 1"}}},
+                       {"properties": {"word": ["app", "size"]}})
+        self.assertIn("maps it to a node that is left out", self.build({"properties": {"word": "large"}}))
+
 
 class Reads(FusionCase):
     def test_a_plug_ins_filter_sees_its_own_defaults(self):
