@@ -313,6 +313,15 @@ void report_bad_arguments(Symbol function, std::string_view takes, Span span, Di
   diags.report(kBadArguments, span, function, takes).help("check the arguments and their order");
 }
 
+std::vector<Value> pieces_of(const Value& call) {
+  std::vector<Value> pieces;
+  const std::span<const Value> arguments = call.arguments();
+  for (const Value& each : call.is_call(calls::kToken) ? arguments.first(1) : arguments)
+    std::ranges::copy(each.is_list() ? each.items() : std::span(&each, 1),
+                      std::back_inserter(pieces));
+  return pieces;
+}
+
 Value concatenate(std::span<const Value> parts) {
   if (std::ranges::any_of(parts, &Value::is_invalid)) return Value::invalid();
   std::vector<Value> pieces;

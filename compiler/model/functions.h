@@ -40,4 +40,7 @@ void report_bad_arguments(Symbol function, std::string_view takes, Span span, Di
 /// The parts' text, joined. With deploy-time parts, a flat `concat` call of the fewest pieces.
 Value concatenate(std::span<const Value> parts);
 
+/// What a function works on, with the items of a `join` in place of their list.
+std::vector<Value> pieces_of(const Value& call);
+
 }  // namespace mantus

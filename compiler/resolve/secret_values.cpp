@@ -27,7 +27,8 @@ void SecretValues::add(const Value& scalar) {
 
 bool SecretValues::is_unmarked_in(const Value& value) const {
   if (value.is_scalar())
-    return !value.is_sensitive() && values_.contains({value.span().begin, value.text()});
+    return !value.is_sensitive() && (values_.contains({value.span().begin, value.text()}) ||
+                                     places_.contains(value.span().begin));
   const auto is_in = [this](const Value& part) { return is_unmarked_in(part); };
   return std::ranges::any_of(value.is_call() ? value.arguments() : value.items(), is_in) ||
          std::ranges::any_of(value.entries(), is_in, &Entry::value);

@@ -15,6 +15,8 @@ class SecretValues {
  public:
   /// Takes a scalar that can be a secret, which a switch or an empty text cannot.
   void add(const Value& scalar);
+  /// Takes whatever scalar is written there.
+  void add(Span place) { places_.insert(place.begin); }
 
   /// `value` with each of them marked as sensitive.
   Value marked(const Value& value) const;
@@ -27,6 +29,7 @@ class SecretValues {
   std::vector<Assignment> marked_defaults(const Type& type, bool of_attributes) const;
 
   std::set<std::pair<std::uint32_t, std::string_view>> values_;
+  std::set<std::uint32_t> places_;
 };
 
 }  // namespace mantus::tosca

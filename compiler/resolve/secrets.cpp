@@ -7,6 +7,7 @@
 
 #include "compiler/model/calls.h"
 #include "compiler/model/fold.h"
+#include "compiler/model/functions.h"
 #include "compiler/model/output_mapping.h"
 #include "compiler/resolve/filter.h"
 #include "compiler/resolve/paths.h"
@@ -45,16 +46,6 @@ std::span<const Value> parts_of(const Value& value) {
 
 bool reads_node(const Value& value) {
   return value.is_call(calls::kGetProperty) || value.is_call(calls::kGetAttribute);
-}
-
-// What a function works on, with the items of a `join` in place of their list.
-std::vector<Value> pieces_of(const Value& call) {
-  std::vector<Value> pieces;
-  const std::span<const Value> arguments = call.arguments();
-  for (const Value& each : call.is_call(calls::kToken) ? arguments.first(1) : arguments)
-    std::ranges::copy(each.is_list() ? each.items() : std::span(&each, 1),
-                      std::back_inserter(pieces));
-  return pieces;
 }
 
 class FlowFinder {
@@ -136,13 +127,20 @@ class FlowFinder {
     }
   }
 
+  // An alias may have put a piece of a computed text elsewhere too.
+  void add_with_pieces(const Value& scalar) {
+    found_.add(scalar);
+    if (topology_.sources == nullptr) return;
+    for (const Span piece : topology_.sources->pieces_at(scalar.span())) found_.add(piece);
+  }
+
   void take(const Value& written) {
-    if (written.is_scalar()) found_.add(written);
+    if (written.is_scalar()) add_with_pieces(written);
     if (topology_.sources != nullptr) conceal_value(written, *topology_.sources);
   }
 
   void take_all(const Value& constant) {
-    if (constant.is_scalar() && constant.span().known()) found_.add(constant);
+    if (constant.is_scalar() && constant.span().known()) add_with_pieces(constant);
     for (const Value& item : constant.items()) take_all(item);
     for (const Entry& entry : constant.entries()) {
       if (!constant[kToken].is_set() || holds_secret(entry, constant)) take_all(entry.value);

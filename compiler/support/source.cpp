@@ -99,11 +99,30 @@ Excerpt SourceManager::excerpt(Span span) const {
 void SourceManager::conceal(Span span) {
   if (!span.known()) return;
   const std::scoped_lock lock(mutex_);
-  const Entry& found = entry(span);
-  found.concealed.resize(found.file.text.size());
-  const std::size_t offset = span.begin - found.file.begin;
-  const std::size_t end = std::min(offset + span.length, found.concealed.size());
-  for (std::size_t i = offset; i < end; ++i) found.concealed[i] = true;
+  const auto mask = [this](Span part) {
+    const Entry& found = entry(part);
+    found.concealed.resize(found.file.text.size());
+    const std::size_t offset = part.begin - found.file.begin;
+    const std::size_t end = std::min(offset + part.length, found.concealed.size());
+    for (std::size_t i = offset; i < end; ++i) found.concealed[i] = true;
+  };
+  mask(span);
+  std::ranges::for_each(pieces_at(span), mask);
+}
+
+void SourceManager::add_piece(Span whole, Span piece) {
+  if (!whole.known() || !piece.known()) return;
+  const std::scoped_lock lock(mutex_);
+  const std::vector<Span> inner = pieces_at(piece);
+  pieces_[whole.begin].insert(inner.begin(), inner.end());
+  pieces_[whole.begin].insert(piece);
+}
+
+std::vector<Span> SourceManager::pieces_at(Span whole) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = pieces_.find(whole.begin);
+  return found == pieces_.end() ? std::vector<Span>()
+                                : std::vector(found->second.begin(), found->second.end());
 }
 
 Span SourceManager::narrow(Span scalar, std::string_view decoded, std::string_view part) const {

@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,8 +52,12 @@ class SourceManager {
   Location locate(Span span) const;
   Excerpt excerpt(Span span) const;
 
-  /// Keeps the text of `span` out of every excerpt.
+  /// Keeps the text of `span`, and its pieces, out of every excerpt.
   void conceal(Span span);
+
+  /// Notes that the text at `whole` is computed from the one at `piece`, and so from its pieces.
+  void add_piece(Span whole, Span piece);
+  std::vector<Span> pieces_at(Span whole) const;
 
   /// The span of `part`, a piece of `decoded`, which is the YAML scalar at `scalar` once quotes,
   /// escapes and line folding are taken out.
@@ -67,6 +73,7 @@ class SourceManager {
 
   mutable std::recursive_mutex mutex_;
   std::deque<Entry> entries_;
+  std::map<std::uint32_t, std::set<Span>> pieces_;  // By where the whole begins.
   std::uint32_t next_offset_ = 1;
 };
 

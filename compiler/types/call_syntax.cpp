@@ -5,6 +5,7 @@
 #include "compiler/model/calls.h"
 #include "compiler/model/functions.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/files.h"
 #include "compiler/support/suggest.h"
 #include "compiler/support/text.h"
 #include "compiler/types/function_types.h"
@@ -190,7 +191,18 @@ class CallReader {
     if (reader_.exact() && !check_operands(pure_call, {}, reader_.diags)) return Value::invalid();
     if (reader_.strict() && needs_units(pure_call)) return pure_call;
     const Value result = apply_function(pure_call, reader_.diags);
-    return result.is_call() ? result : result.at(extent_of(pure_call));
+    if (result.is_call()) return result;
+    if (symbol == calls::kConcat || symbol == calls::kJoin || symbol == calls::kToken)
+      keep_pieces(pure_call);
+    return result.at(extent_of(pure_call));
+  }
+
+  // The text may turn out to be a secret. A single character is only a separator.
+  void keep_pieces(const Value& call) const {
+    for (const Value& piece : pieces_of(call)) {
+      if (piece.text().size() > 1)
+        reader_.scope.files->sources().add_piece(call.span(), piece.span());
+    }
   }
 
   Value call_graph(const GraphFunction& function, Args args, Span span) const {

@@ -10,6 +10,7 @@
 #include "compiler/types/conditions.h"
 #include "compiler/types/function_types.h"
 #include "compiler/types/members.h"
+#include "compiler/types/port_spec.h"
 #include "compiler/types/scalars.h"
 #include "compiler/types/zeros.h"
 #include "compiler/value/edit.h"
@@ -32,17 +33,9 @@ constexpr Error<std::string_view, Symbol> kMissingProperty{"missing-property",
                                                            "{} needs the property '{}'"};
 
 constexpr Error<Symbol> kFixedValue{"fixed-value", "the value of '{}' is fixed"};
-constexpr Error<std::string_view, std::string_view> kPortOutside{"constraint",
-                                                                 "'{}' has to lie within '{}'"};
-
-constexpr Error<std::string> kNoPort{"missing-property", "{} needs a port or a range of ports"};
-
 constexpr Warning<std::string> kNoJson{"bent-value", "{} is not JSON"};
 
 const Symbol kJson{"tosca.datatypes.json"};
-const Symbol kPortSpec{"tosca.datatypes.network.PortSpec"};
-constexpr std::pair<std::string_view, std::string_view> kPortsAndRanges[] = {
-    {"source", "source_range"}, {"target", "target_range"}};
 
 // Defaults that fill one another in have no other end.
 constexpr int kDeepestValue = 250;
@@ -287,35 +280,7 @@ class Walk {
     }
     if (!valid) return Value::invalid();
     const Value typed = Value::map(fields).at(map.span());
-    return type.identity != kPortSpec || (has_a_port(typed, subject) && has_ports_in_ranges(typed))
-               ? typed
-               : Value::invalid();
-  }
-
-  // The Simple Profile says these two of a PortSpec in prose, since no constraint can.
-  bool has_a_port(const Value& spec, const Subject& subject) const {
-    const auto is_given = [&](const auto& keys) {
-      return spec[keys.first].is_set() || spec[keys.second].is_set();
-    };
-    const std::string_view protocol = spec["protocol"].text();
-    if ((protocol != "tcp" && protocol != "udp") || std::ranges::any_of(kPortsAndRanges, is_given))
-      return true;
-    how_.diags.report(kNoPort, spec.span(), subject.text())
-        .help("add 'source', 'target', 'source_range' or 'target_range'");
-    return false;
-  }
-
-  bool has_ports_in_ranges(const Value& spec) const {
-    return std::ranges::all_of(kPortsAndRanges, [&](const auto& keys) {
-      const Value& port = spec[keys.first];
-      const std::span<const Value> ends = spec[keys.second].items();
-      if (!port.is_number() || ends.size() != 2 || !std::ranges::all_of(ends, &Value::is_number) ||
-          (ends[0].as_integer() <= port.as_integer() && port.as_integer() <= ends[1].as_integer()))
-        return true;
-      how_.diags.report(kPortOutside, port.span(), keys.first, keys.second)
-          .help("change one of the two");
-      return false;
-    });
+    return keeps_port_rules(typed, type, subject, how_.diags) ? typed : Value::invalid();
   }
 
   // The definition may not have had its own turn yet. Its faults are reported then.

@@ -25,6 +25,8 @@ constexpr Error<Symbol> kWidenedList{"widened-refinement",
                                      "'{}' is not among the types that the inherited list allows"};
 constexpr Warning<Symbol> kWiderList{"loose-refinement",
                                      "'{}' is not among the types that the inherited list allows"};
+constexpr Error<Symbol, std::size_t> kTooManyMembers{
+    "too-many-members", "type '{}' has more than {} members of one kind"};
 constexpr Warning<> kNoProperties{"empty-value", "'properties' is empty, and is ignored"};
 constexpr Warning<> kMixedMembers{"bent-value", "the members' types should all be of one kind"};
 constexpr Warning<> kWorkflowsOfType{"bent-value",
@@ -151,6 +153,19 @@ void read_collective_type(Type& type, const Value& body, const Reader& reader) {
                     reader);
 }
 
+// Members are looked up one by one.
+bool has_too_many_members(const Type& type, const Value& body, Diagnostics& diags) {
+  constexpr std::size_t kMostMembers = 10'000;
+  const auto is_long = [](const Entry& each) {
+    return each.value.entries().size() + each.value.items().size() > kMostMembers;
+  };
+  const auto section = std::ranges::find_if(body.entries(), is_long);
+  if (section == body.entries().end()) return false;
+  diags.report(kTooManyMembers, section->key.span(), type.name, kMostMembers)
+      .help("split the type");
+  return true;
+}
+
 }  // namespace
 
 // A refinement may only narrow such a list.
@@ -173,6 +188,10 @@ void read_type_body(Type& type, const Value& body, const Reader& reader) {
   inherit(type);
   type.description = body["description"].text();
   type.metadata = body["metadata"].is_map() ? body["metadata"] : Value();
+  if (has_too_many_members(type, body, reader.diags)) {
+    type.is_invalid = true;
+    return;
+  }
   if (type.kind == TypeKind::kInterface) {
     read_interface_type(type, body, reader);
     return;

@@ -361,6 +361,16 @@ class Flows(Searching):
         self.clean("build", "in.yaml", "-t", "edmm")
         self.is_nowhere()
 
+    def test_a_piece_through_an_alias(self):
+        for call in ("concat: [%s, x]", "join: [[%s, x], '-']", "token: [%s, ':', 0]", "concat: [concat: [%s, x], y]"):
+            for inputs in (f"A: &it {CANARY}, DB_PASSWORD: {{ {call % '*it'} }}",
+                           f"DB_PASSWORD: {{ {call % f'&it {CANARY}'} }}, A: *it"):
+                with self.subTest(inputs):
+                    self.template("x: " + reader(inputs), "text")
+                    self.is_nowhere()
+        self.template("x: " + reader("DB_PASSWORD: { concat: [*it, [x]] }", f"description: &it {CANARY},"), "text")
+        self.clean("check", "in.yaml", status=1)
+
     def test_through_substitutions(self):
         self.template(f"x: {{ type: t.Outer, properties: {{ word: {CANARY} }} }}", "{ get_property: [x, word] }")
         marked = "{ type: string, metadata: { sensitive: 'true' } }"

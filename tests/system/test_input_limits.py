@@ -87,6 +87,11 @@ class Limits(Case):
                        + f"    n{size}: {{ type: T, properties: {{ text: end }} }}\n")
             self.refuses(code)
 
+    def test_members_of_a_type(self):
+        self.write("main.yaml", HEAD + "node_types:\n  T:\n    properties:\n"
+                   + "".join(f"      p{i}: {{ type: string }}\n" for i in range(10_001)))
+        self.refuses("[too-many-members]")
+
     def test_texts_that_grow(self):
         def twice(index, name):
             return f"{{ $concat: [{{ $get_property: [n{index}, {name}] }}, {{ $get_property: [n{index}, {name}] }}] }}"
