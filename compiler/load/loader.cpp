@@ -31,6 +31,8 @@ constexpr Error<std::string_view> kCsarWithoutMeta{"bad-csar",
 constexpr Warning<> kNamelessCsar{"bent-value", "nothing gives this CSAR a name and a version"};
 constexpr Warning<> kIdlePrefix{
     "bent-value", "this import's types are read without its prefix, which the file never writes"};
+constexpr Warning<> kLostNodes{
+    "imported-topology", "an import gives only types, so this file's node templates are left out"};
 constexpr Failure<std::string> kNoLibrary{"unreadable-file", "cannot read the library folder '{}'"};
 constexpr Error<std::string> kMissingInImport{kMissingInPackage.code, "{}"};
 constexpr Error<Symbol> kReservedType{"reserved-name", "'{}' is the name of a built-in data type"};
@@ -44,6 +46,12 @@ bool writes_prefix(const Value& tree, std::string_view prefix) {
   const auto in_part = [&](const Value& part) { return writes_prefix(part, prefix); };
   return text.starts_with(prefix) || std::ranges::any_of(tree.items(), in_part) ||
          std::ranges::any_of(tree.entries(), in_part, &Entry::value);
+}
+
+bool has_lost_nodes(const FileDocument& imported) {
+  const Value& body = imported.service_template;
+  return imported.entry != nullptr && !body["node_templates"].entries().empty() &&
+         !body["substitution_mappings"].is_set();
 }
 
 // Winery gives each import a prefix, puts the namespace into each type's own name, and then writes
@@ -164,6 +172,10 @@ struct Loader::State {
       document = read(*target, &importer, diags);
       if (document == nullptr) return false;
       importer.imports.push_back(document);
+    }
+    if (document != nullptr && has_lost_nodes(*document)) {
+      diags.report(kLostNodes, target->span)
+          .help("move its nodes here, or give it 'substitution_mappings' and add an abstract node");
     }
     const bool is_idle = document != nullptr && has_idle_prefix(*target, *document, importer);
     if (is_idle && !std::exchange(importer.has_idle_prefix, true)) {

@@ -101,6 +101,7 @@ class Topology {
   ByName<Output> outputs;
   ByName<Collective> groups;
   ByName<Collective> policies;
+  ByName<Collective> relationship_templates;  ///< Only their values, for paths that find no edge.
   std::vector<OpenRequirement> open_requirements;
   std::vector<Workflow> workflows;
   std::vector<Value> undecided_counts;  ///< Each needs an input's value, and was taken to be 1.

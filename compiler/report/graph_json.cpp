@@ -1,11 +1,13 @@
 #include "compiler/report/graph_json.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "compiler/driver/pipeline.h"
 #include "compiler/model/fold.h"
 #include "compiler/report/picture.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/files.h"
 #include "compiler/value/json.h"
 #include "compiler/value/lists.h"
 
@@ -119,11 +121,22 @@ class GraphPrinter {
     return Value::map(entries);
   }
 
-  // Only those with an assignment: every server has half a dozen that hold nothing but defaults.
+  bool has_own_default(const CapabilityDef& capability) {
+    const auto [known, is_new] = has_own_default_.try_emplace(&capability);
+    if (!is_new) return known->second;
+    return known->second = std::ranges::any_of(capability.properties, [&](const PropertyDef* def) {
+             const Span span = def->default_value.span();
+             return span.known() && !is_builtin(sources_.file(span).path);
+           });
+  }
+
+  // Every server has half a dozen that hold nothing but built-in defaults, which are left out.
   Value capabilities(const Node& node) {
     std::vector<Entry> entries;
     for (const CapabilityDef* def : node.type->capabilities) {
-      if (std::ranges::count(node.properties, def->name, &Assignment::capability) == 0) continue;
+      if (std::ranges::count(node.properties, def->name, &Assignment::capability) == 0 &&
+          !has_own_default(*def))
+        continue;
       entries.emplace_back(def->name, properties(node, def->name, def->properties));
     }
     return Value::map(entries);
@@ -145,6 +158,7 @@ class GraphPrinter {
   std::span<const Waiver> waivers_;
   const SourceManager& sources_;
   Diagnostics already_reported_;
+  std::unordered_map<const CapabilityDef*, bool> has_own_default_;
 };
 
 }  // namespace

@@ -103,6 +103,8 @@ void read_capabilities(Entity& entity, const Value& section, Editing& editing) {
     const CapabilityDef* def =
         find_member(type, type.capabilities, "capability", entry.key, editing.diags);
     if (def == nullptr) continue;
+    if (entry.value.is_null() && !editing.reader.strict())
+      editing.reader.check_shape(entry.value, Shape::kMap, entry.key.text());
     editing.reader.check(entry.value, grammar::kCapabilityAssignment);
     const Value& written = entry.value["occurrences"];
     const std::uint32_t most = editing.reader.assigned_occurrences(written, def->occurrences).most;

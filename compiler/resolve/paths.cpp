@@ -78,6 +78,8 @@ class PathWalk {
     if (const Collective* policy = topology_.policies.find(name)) return from(*policy, path);
     if (const std::vector<const Entity*> edges = made_from(name); !edges.empty())
       return pick(edges, path);
+    if (const Collective* unused = topology_.relationship_templates.find(name))
+      return from(*unused, path);
     if (const Node* left_out = is_all(path.front()) ? without_copies(name) : nullptr) {
       return from(*left_out, path.subspan(1)).is_invalid() ? Value::invalid()
                                                            : Value::list({}).at(call_.span());

@@ -398,6 +398,11 @@ void check_relationship_template(const Entry& entry, Editing& editing) {
   if (edge.type == nullptr) return;
   read_assignments(edge, entry.value, editing);
   check_unused(edge, editing);
+  if (editing.topology.relationship_templates.find(entry.name()) != nullptr) return;
+  Collective values{edge};
+  values.role = Entity::Role::kGroup;  // It has no ends.
+  values.name = entry.name();
+  editing.topology.relationship_templates.add(std::move(values));
 }
 
 }  // namespace mantus::tosca

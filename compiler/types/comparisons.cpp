@@ -9,6 +9,7 @@
 #include "compiler/types/conditions.h"
 #include "compiler/types/conform.h"
 #include "compiler/types/scalars.h"
+#include "compiler/types/zeros.h"
 #include "compiler/value/compare.h"
 #include "compiler/value/edit.h"
 
@@ -137,7 +138,10 @@ class Comparison {
     }
     if (type.primitive == Primitive::kScalar && value.is_number())
       return Value::quantity({value.as_number(), type.dimension, value.text()});
-    if (type.primitive == Primitive::kInteger && value.is_number()) return value;
+    if (type.primitive == Primitive::kInteger && value.is_number()) {
+      warn_if_octal(value, {"this"}, how_.diags);
+      return value;
+    }
     const TypedScalar typed = type_scalar(value, type, false);
     const bool is_bent = how_.exact && typed.bent && type.primitive != Primitive::kScalar;
     return typed.value.is_set() && !is_bent ? typed.value

@@ -13,7 +13,9 @@ constexpr Error<Symbol, std::string_view, Symbol, Symbol> kRuledOut{
 
 bool may_be_among(const Type& type, std::span<const Type* const> allowed) {
   const auto may_become = [&](const Type* each) {
-    return each->is_invalid || each->is(type) || each->identity == "tosca.capabilities.Node";
+    // TOSCA 1.x files also list node types among a relationship's capabilities.
+    return each->is_invalid || each->kind != type.kind || each->is(type) ||
+           each->identity == "tosca.capabilities.Node";
   };
   return is_allowed(type, allowed) || std::ranges::any_of(allowed, may_become);
 }
