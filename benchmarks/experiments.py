@@ -39,7 +39,7 @@ def targets(largest: int) -> Iterator[Case]:
     for size in up_to(largest, SIZES):
         files = together(topologies.flat, size, NO_LIMITS)
         cases = [Case("targets", target, size, files, ["build", "-t", target],
-                      by_pass=size >= 10_000)
+                      by_pass=size == 10_000)
                  for target in [*MACHINE_TARGETS, "edmm", "occi"]]
         yield from [floor_of(cases[0]), *cases, Case("targets", "plan", size, files, ["plan"])]
         if size <= 10_000:

@@ -56,8 +56,8 @@ def of_builds(ratios: Ratios) -> Iterator[Verdict]:
                               "floor of the output")
     yield from ratios.at_most("5 GAML components, for two clouds",
                               ("serverless", "site on two clouds", 5), 3, "floor of the site")
-    for size in (10_000, 100_000):
-        yield from ratios.at_most(f"`plan` on {size:,} nodes", ("targets", "plan", size), 1, "hot")
+    for series, size in itertools.product(("occi", "edmm", "plan"), (10_000, 100_000)):
+        yield from ratios.at_most(f"`{series}` on {size:,} nodes", ("targets", series, size), 1, "hot")
     for series, size in (("nodes", 10_000), ("types", 5_000)):
         yield from ratios.at_most(f"`check` on {size:,} {series}", ("checking", series, size), 1.3,
                                   f"floor of the {series}")
@@ -71,10 +71,6 @@ def of_passes(ratios: Ratios) -> Iterator[Verdict]:
     if growth := ratios.of(("fusion", "fuse", 1_000), ("fusion", "fuse", 100), ["fuse"]):
         yield Verdict("Fusing 1,000 Overclouds", "at most 11x (100 of them)", f"{growth:.1f}x",
                       growth <= 11)
-    # The earlier passes are the same work for each target, and their noise exceeds the difference.
-    for target, size in itertools.product(("occi", "edmm"), (10_000, 100_000)):
-        yield from ratios.at_most(f"Lowering, printing and writing {size:,} nodes for `{target}`",
-                                  ("targets", target, size), 1, "hot", ["lower", "emit", "write"])
     for target in MACHINE_TARGETS:
         yield from ratios.at_most(f"Lowering and printing 10,000 nodes for `{target}`",
                                   ("targets", target, 10_000), 0.5, passes=["lower", "emit"])

@@ -51,7 +51,7 @@ def as_markdown(results: list[Result]) -> str:
         parts += ["### Overclouds, by pass\n", table(
             ["Overclouds", *(f"{r.size:,}" for r in by_pass)],
             ([name, *(milliseconds(r.passes[name]) for r in by_pass)] for name in by_pass[0].passes))]
-    by_target = [r for r in results if (r.experiment, r.size) == ("targets", 10_000) and r.passes]
+    by_target = [r for r in results if r.experiment == "targets" and r.passes]
     if by_target:
         names = list(by_target[0].passes)
         parts += [f"### {by_target[0].size:,} flat nodes, by pass\n", table(["Target", *names], (

@@ -41,14 +41,10 @@ void Staging::make_folder(const fs::path& folder) {
 
 void Staging::add(const fs::path& place, std::string_view text) {
   make_folder(place.parent_path());
+  discard(place);
   places_.push_back(place);
   // Exclusive, so that a link under the hidden name is never followed.
-  const auto create = [&] { return std::fopen(staged(place).c_str(), "wbxe"); };
-  std::FILE* file = create();
-  if (file == nullptr && errno == EEXIST) {
-    discard(place);
-    file = create();
-  }
+  std::FILE* file = std::fopen(staged(place).c_str(), "wbxe");
   bool whole = file != nullptr && write_in_pieces(file, text);
   if (file != nullptr && std::fclose(file) != 0) whole = false;
   if (!whole) throw fs::filesystem_error("write", place, {errno, std::generic_category()});
