@@ -11,6 +11,8 @@
 #include "compiler/boot/standalone.h"
 #include "compiler/boot/steps.h"
 #include "compiler/imply/infrastructure.h"
+#include "compiler/imply/ordering.h"
+#include "compiler/lower/entity_function.h"
 #include "compiler/lower/functions.h"
 #include "compiler/lower/mapper.h"
 #include "compiler/lower/unread.h"
@@ -310,7 +312,12 @@ Value carry_the_rest(const Invocation& call) {
   return {};
 }
 
+Value is_for_waiting(Mapper& /*mapper*/, const Node& rule) {
+  return Value::boolean(opens_ready_port(rule));
+}
+
 constexpr std::array kFunctions{
+    Function{"opens_ready_port", 1, 1, Value::Kind::kBoolean, false, true, kOfNode<is_for_waiting>},
     Function{"provider_mixin", 3, 3, Value::Kind::kString, false, true, provider_mixin},
     Function{"carry_the_rest", 0, 0, Value::Kind::kUnset, false, false, carry_the_rest},
 };

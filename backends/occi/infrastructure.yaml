@@ -184,17 +184,17 @@ rules:
     for: mantus.nodes.FirewallRule
     reads: [R.cidr, R.protocol, R.port, R.last_port]
     let:
-      # Boot scripts wait for each other on this port. Here the requests keep the order.
-      is_used: "!is_implied(R) || !has(R.port) || R.port != 61780"
+      # The requests keep the order for which boot scripts need a port.
+      is_needed: is_implied(R) && !opens_ready_port(R)
       # What was meant for one server would be open to the internet, unless the provider filters it.
       exposes: >-
         R.source[] && R.protects[].binding<>.floatable<>
         && !R.protects[].protects<>.exists(other, is_implied(other) && !other.source[] && covers(other, R))
     report:
-      - when: is_implied(R) && is_used && exposes
+      - when: is_needed && exposes
         error: OCCI has no firewall rules, so it cannot keep the internet from port ${R.port} of '${R.protects[]}', which is for '${R.source[]}' alone
         help: move the service to a server with no public address, or map mantus.nodes.FirewallRule in a rule named firewall_rule
-      - when: is_implied(R) && is_used && !exposes
+      - when: is_needed && !exposes
         warning: OCCI has no firewall rules, so the provider decides who reaches port ${R.port} of '${R.protects[]}'
         help: let this traffic in at the provider, and no other
       - when: "!is_implied(R)"

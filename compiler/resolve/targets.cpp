@@ -245,6 +245,7 @@ void check_names_against(const Need& need, std::span<const Node* const> pool, Di
     if (capability == nullptr) continue;
     Diagnostics slips;
     check_filter_names(need.filter, *node, capability->name, slips);
+    if (slips.all().empty()) return;
     if (!fewest || slips.all().size() < fewest->all().size()) fewest = std::move(slips);
   }
   if (fewest) diags.merge(std::move(*fewest));

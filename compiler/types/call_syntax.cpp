@@ -81,8 +81,7 @@ bool is_slip(Text name, Text meant) {
 // The function of TOSCA 1.x that a map's only key resembles, or nothing.
 Text resembled_function(const Entry& only) {
   const Text name = only.key.text().substr(only.key.text().starts_with('$') ? 1 : 0);
-  if (name == "concat" || name == "join" || name == "token")
-    return only.value.is_list() ? name : "";
+  if (is_text_function(name)) return only.value.is_list() ? name : "";
   if (!name.starts_with("get")) return "";
   for (const GraphFunction& function : kGraphFunctions) {
     if (function.in_1x && is_slip(name, function.name.substr(1))) return function.name.substr(1);
@@ -192,8 +191,7 @@ class CallReader {
     if (reader_.strict() && needs_units(pure_call)) return pure_call;
     const Value result = apply_function(pure_call, reader_.diags);
     if (result.is_call()) return result;
-    if (symbol == calls::kConcat || symbol == calls::kJoin || symbol == calls::kToken)
-      keep_pieces(pure_call);
+    if (is_text_function(name)) keep_pieces(pure_call);
     return result.at(extent_of(pure_call));
   }
 
@@ -262,14 +260,17 @@ class CallReader {
 
 }  // namespace
 
+bool is_text_function(std::string_view name) {
+  return name == "concat" || name == "join" || name == "token";
+}
+
 bool spells_call(const Value& value, const Reader& reader) {
   if (value.entries().size() != 1) return false;
   const Entry& only = value.entries().front();
   const Text key = only.key.text();
   if (reader.strict() && is_function_name(key)) return true;
   // A credential's `token` is no call.
-  if (key == "concat" || key == "join" || key == "token")
-    return only.value.is_list() && !reader.exact();
+  if (is_text_function(key)) return only.value.is_list() && !reader.exact();
   const GraphFunction* function = key.starts_with("get_") ? find_graph_function(key) : nullptr;
   return function != nullptr && function->in_1x && !reader.exact();
 }

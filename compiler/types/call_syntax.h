@@ -39,4 +39,7 @@ Value merge_written(const Value& base, const Value& overlay, const Reader& reade
 /// Whether `value` is a map that spells a function.
 bool spells_call(const Value& value, const Reader& reader);
 
+/// Whether it names, without a `$`, one of the functions that make a text from pieces.
+bool is_text_function(std::string_view name);
+
 }  // namespace mantus::tosca

@@ -8,6 +8,7 @@
 #include "compiler/model/pattern.h"
 #include "compiler/model/topology.h"
 #include "compiler/support/text.h"
+#include "compiler/types/call_syntax.h"
 #include "compiler/value/edit.h"
 #include "compiler/value/secret.h"
 #include "compiler/value/secret_entry.h"
@@ -36,7 +37,7 @@ bool is_constant(const Value& value) {
 bool joins_texts(const Entry& call) {
   const std::string_view function =
       call.key.text().substr(call.key.text().starts_with('$') ? 1 : 0);
-  return function == "concat" || function == "join" || function == "token";
+  return tosca::is_text_function(function);
 }
 
 // A text or a number, a function that joins texts, or an expression that is one text in quotes.
